@@ -24,6 +24,8 @@ _WORDS = {
     }.items()
     for word in words.split("|")
 } | dict.fromkeys(GAPS, Qualifier.MISSING)
+# Not NFKC, which would also make m² into m2.
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _BEYOND = re.compile(r"(?:(?P<below><=?|≤|below )|>=?|≥|above )\s*(?P<limit>.+)")
 _NAMED_LIMIT = re.compile(r"[lu]?lo[bdq]|[lm]?dl|min|max|range|(detection )?limit( of (detection|quanti\w+))?")
 _NUMBERS = {
@@ -84,8 +86,8 @@ def is_result(text: str) -> bool:
 
 
 def level_key(text: str, ignore_case: bool) -> str:
-    """Equal for two spellings of one level: spacing, Unicode composition and the ".0" of "1.0" never count."""
-    key = " ".join(unicodedata.normalize("NFC", text).split())
+    """Equal for two spellings of one level: spacing, Unicode form and the ".0" of "1.0" never count."""
+    key = " ".join(unicodedata.normalize("NFC", text).translate(_FULL_WIDTH).split())
     if whole := re.fullmatch(r"(-?\d+)\.0+", key):
         return whole[1]
     return key.casefold() if ignore_case else key

@@ -8,13 +8,14 @@ from itertools import islice
 from statistics import median_high
 
 from jobs.refusal import Problem, Refusal
+from studies.readers import names
 from studies.readers.cells import Cell, is_number, is_result, text_of
 from studies.readers.findings import Column, Findings, letter_of, quote
 from studies.readers.grid import Grid, Record
 from studies.readers.limits import MAX_CELLS, MAX_COLUMNS, MAX_NAME_LENGTH, MAX_ROWS
 
 BLOCK_CELLS = 200_000
-_REMARK = re.compile(r"[#*].*|.*: .*|\S+\s+\S+\s+\S.*", re.DOTALL)
+_REMARK = re.compile(r"[#*]\D.*|.*: .*|\S+\s+\S+\s+\S.*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,19 @@ class Layout:
         width = len(self.header)
         named = [index for index, name in enumerate(self.header) if name] or [0]
         for line, cells in self.grid.records():
-            filled = list(islice(filter(_is_filled, cells), 2))
-            if line <= self.header_line or not filled:
+            if line <= self.header_line:
                 continue
-            if len(filled) == 1 < len(named) and _is_remark(cells, named[0]):
-                if len(findings.notes) < 20:
-                    findings.notes.append(f"Line {line} holds only the remark {quote(filled[0])} and is passed over.")
-            elif len(cells) == width and width in self.lengths:
+            if not any(map(_is_filled, cells[named[0] + 1 :])):
+                filled = [text_of(cell) for cell in cells if _is_filled(cell)]
+                if not filled:
+                    continue
+                if len(filled) == 1 < len(named) and _is_remark(filled[0], width, padded=len(cells) > 1):
+                    if len(findings.notes) < 20:
+                        findings.notes.append(
+                            f"Line {line} holds only a remark, {quote(filled[0])}, and is passed over."
+                        )
+                    continue
+            if len(cells) == width:
                 yield line, cells
             elif len(cells) in self.lengths and not any(map(_is_filled, cells[width:])):
                 yield line, [*cells[:width], *[""] * (width - len(cells))]
@@ -76,7 +83,7 @@ def find_layout(grid: Grid, header_line: int | None, findings: Findings) -> Layo
         if line >= (header_line or 1) and any(map(_is_filled, cells)):
             top.append((line, cells))
             n_cells += len(cells)
-        if len(top) >= 200 or n_cells > BLOCK_CELLS:
+        if len(top) >= 200 or (len(top) >= 30 and n_cells > BLOCK_CELLS // 2):
             break
     if header_line and (not top or top[0][0] != header_line):
         raise Refusal(f"Line {header_line} is empty. Set header_line to the line of column names.", field="header_line")
@@ -101,7 +108,12 @@ def _header_position(top: list[Record]) -> int:
     filled = [[text_of(cell) for cell in cells if _is_filled(cell)] for _, cells in top]
     usual = median_high(len(texts) for texts in filled[len(top) // 2 :])
     first = next(position for position, texts in enumerate(filled) if len(texts) >= usual)
-    wordy = [p for p in range(first + 1) if len(filled[p]) > usual / 2 and not any(map(is_number, filled[p]))]
+    # A header with a gap is not as full as its rows, so the rows above them are candidates too.
+    candidates = [position for position in range(first + 1) if len(filled[position]) > usual / 2]
+    for position in reversed(candidates):
+        if any(names.squeeze(text) in names.IDS and not text.endswith(":") for text in filled[position][:20]):
+            return position
+    wordy = [position for position in candidates if not any(map(is_number, filled[position]))]
     position = wordy[-1] if wordy else first
     for below in range(position + 1, len(top) - 1):
         if len(filled[below]) < usual:
@@ -109,9 +121,7 @@ def _header_position(top: list[Record]) -> int:
         (line, cells), title = top[position], filled[position][0]
         set_apart = top[below][0] > line + 1 or len(cells) != len(top[below][1])
         is_title = title.startswith("#") or title.endswith(":") or set_apart
-        if not is_title or not any(map(is_number, filled[below + 1])):
-            break
-        if any(map(is_result, filled[below])):
+        if not is_title or any(map(is_result, filled[below])) or not any(map(is_number, filled[below + 1])):
             break
         position = below
     return position
@@ -121,11 +131,11 @@ def _is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
-def _is_remark(cells: Sequence[Cell], first_column: int) -> bool:
-    """A lone sentence, such as a footnote. A lone code is a sample whose values are all missing."""
-    return any(_REMARK.fullmatch(text_of(cell)) for cell in cells[: first_column + 1]) and not any(
-        mark in text_of(cell) for cell in cells[: first_column + 1] for mark in "\t|"
-    )
+def _is_remark(text: str, width: int, *, padded: bool) -> bool:
+    """Whether a lone cell is a footnote, and neither an id without values nor a row with the wrong separator."""
+    if any(text.count(mark) == width - 1 for mark in (",;\t|" if padded else ",;\t| ")):
+        return text.startswith("# ")
+    return bool(_REMARK.fullmatch(text))
 
 
 def _ragged(line: int, cells: Sequence[Cell], width: int) -> Problem:
@@ -137,5 +147,6 @@ def _ragged(line: int, cells: Sequence[Cell], width: int) -> Problem:
             f"Cell {cell} ({quote(cells[width])}) is under no column. Name its column, or put quotation marks "
             "around any value that contains the separator, such as a decimal comma."
         )
-    message = f"Line {line}, which starts with {quote(cells[0])}, has {len(cells)} cells where the header has {width}."
+    count = "1 cell" if len(cells) == 1 else f"{len(cells)} cells"
+    message = f"Line {line}, which starts with {quote(cells[0])}, has {count} where the header has {width}."
     return Problem(f"{message} {advice}", line=line, cell=cell)

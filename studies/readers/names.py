@@ -43,12 +43,16 @@ SPECIAL = {
     ),
 }
 
+# "Patient" and "sample" are left out: rows of data hold those words too.
+IDS = frozenset(_coded("sample specimen subject patient participant")) | {"id", "samplename"}
+
 CLINICAL_MEASURES = _set("age bmi weight height days months years followup packyears parity alter größe gewicht")
 CLINICAL_RANKS = _set("stage grade ecog nyha gleason wfns gos gos6")
 CLINICAL_LABELS = _set(
     "sex gender geschlecht site centre center hospital race ethnicity country smoking smoker treatment arm batch lot "
     "run day operator instrument set split date comment comments note notes id barcode"
 )
+_CLINICAL = CLINICAL_MEASURES | CLINICAL_RANKS | CLINICAL_LABELS
 PERSONAL = re.compile(
     r"(patient|subject|participant|donor|full|first|last|given|family|middle|maiden)s?name|(sur|fore|vor|nach)name"
     r"|(patient)?(dob|dateofbirth|birthdate|birthday)|geburtsdatum|(patient|home|street|postal|email)?address"
@@ -110,7 +114,7 @@ def is_among(name: str, vocabulary: frozenset[str]) -> bool:
 
 
 def is_clinical(name: str) -> bool:
-    return any(is_among(name, names) for names in (CLINICAL_MEASURES, CLINICAL_RANKS, CLINICAL_LABELS))
+    return is_among(name, _CLINICAL)
 
 
 def unit_in(name: str) -> str:

@@ -81,7 +81,7 @@ def check_gap_codes(column: Column, values: NDArray[np.float64], lines: Sequence
     """Refuse -999 and its like where nothing else is negative."""
     negative = np.flatnonzero(values < 0)
     if len(negative) and values[negative[0]] in _GAP_CODES and np.isin(values[negative], _GAP_CODES).all():
-        for position in negative:
+        for position in negative.tolist():
             complaint = "looks like a code for a missing value. Empty the cell, or write NA."
             findings.unreadable(column, lines[position], float(values[position]), complaint)
 

@@ -173,11 +173,14 @@ def _is_marker(column: Column) -> bool:
         return True
     if names.is_among(column.name, names.CLINICAL_MEASURES):
         return False
+    labels, is_outcome = names.is_clinical(column.name), names.squeeze(column.name) in names.SPECIAL["outcome"]
+    if not (labels or is_outcome) and sum(map(is_number, set(column.cells[:12]))) > FEW_LEVELS:
+        return True  # the usual case, settled quickly for thousands of columns
     counts = _counts(column)
     # SET and RACE are genes too, but no label has fractions.
-    if names.is_clinical(column.name) and not (len(counts) > FEW_LEVELS and _has_fractions(column)):
+    if labels and not (len(counts) > FEW_LEVELS and _has_fractions(column)):
         return False
-    if names.squeeze(column.name) in names.SPECIAL["outcome"] and len(counts) <= 12:
+    if is_outcome and len(counts) <= 12:
         return False
     return is_numeric(column, counts) and not is_code(set(counts))
 
@@ -207,7 +210,12 @@ def is_code(texts: set[str]) -> bool:
 
 
 def _counts(column: Column) -> Counter[str]:
-    return Counter(text for text in map(text_of, column.cells) if text.casefold() not in GAPS)
+    """How often each text occurs, gaps apart."""
+    counts: Counter[str] = Counter()
+    for cell, count in Counter(column.cells).items():
+        if (text := text_of(cell)).casefold() not in GAPS:
+            counts[text] += count
+    return counts
 
 
 def _has_fractions(column: Column) -> bool:

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
+from jobs.refusal import Problem
 from studies.readers import names
 from studies.readers.cells import GAPS, SPREADSHEET_ERROR, parse_number, text_of
 from studies.readers.dates import read_dates
@@ -33,6 +34,10 @@ def read_rows(
     samples = _samples(special, lines, subjects, visits, mapping, findings)
     if "subject" not in special:
         subjects = samples
+    elif subjects is not samples:
+        # One "NA" may be a code. Several would make one subject of strangers.
+        gaps = {text for text, count in Counter(subjects).items() if count > 1 and text.casefold() in GAPS}
+        subjects = ["" if text in gaps else text for text in subjects]
     collected = special.get("collected")
     times = read_dates(collected, lines, mapping.date_order, findings) if collected else [None] * len(lines)
     dilutions, nominals = (_numbers(special.get(role), lines, decimal, findings) for role in ("dilution", "nominal"))
@@ -79,6 +84,9 @@ def _samples(
                 column.role = "id"
                 del special["subject"]
             return subjects
+    if (replicate := special.get("replicate")) and "id_column" not in mapping.model_fields_set:
+        message = f"Column {quote(replicate.name)} numbers replicates, but of which samples? Set id_column."
+        findings.add(Problem(message, "id_column", column=replicate.name))
     findings.notes.append('There is no id column, so samples are named by their lines: "row 2" and so on.')
     return [f"row {line}" for line in lines]
 
@@ -148,7 +156,7 @@ def _check_agreement(rows: list[Row], special: dict[str, Column], findings: Find
             findings.at(id_column, row.line, "the sample id is empty. Fill it in, or delete the row.")
             continue
         if row.subject == "":
-            findings.at(special["subject"], row.line, "the subject is empty. Fill it in, or delete the row.")
+            findings.at(special["subject"], row.line, "the subject is missing. Fill it in, or delete the row.")
         first = by_sample.setdefault(row.sample, row)
         if first is not row:
             readings.setdefault((first.sample, first.replicate, first.plate, first.well), first)
@@ -157,7 +165,7 @@ def _check_agreement(rows: list[Row], special: dict[str, Column], findings: Find
                 complaint = (
                     f"sample {quote(row.sample)} is on both line {twin.line} and line {row.line}. Correct the id, "
                     "or number the rows in a replicate column if they are technical repeats. "
-                    "If this column does not hold sample ids, set id_column."
+                    "If this column does not hold sample ids, set id_column or subject_column."
                 )
                 findings.at(id_column, row.line, complaint)
             else:

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from datetime import date, time
 from xml.etree import ElementTree
 
@@ -137,12 +137,13 @@ def _merged_downwards(sheet: CalamineSheet) -> dict[int, list[tuple[int, int]]]:
 def _records(sheet: CalamineSheet, merged: dict[int, list[tuple[int, int]]]) -> Iterator[Record]:
     width = sheet.end[1] + 1 if sheet.end else 0
     carried: list[tuple[int, int, Cell]] = []
-    for line, values in enumerate(sheet.iter_rows(preserve_errors=True), start=1):
+    rows: Iterator[Sequence[object]] = sheet.iter_rows(preserve_errors=True)
+    for line, values in enumerate(rows, start=1):
         # iter_rows keeps the empty rows above a table, but not the empty columns to its left.
         cells: list[Cell] = [""] * (width - len(values))
         cells += [value if type(value) is float else _text(value) for value in values]
         carried = [(index, last, cell) for index, last, cell in carried if last >= line]
-        if any(cell != "" for cell in cells):
+        if carried and any(cell != "" for cell in cells):
             for index, _, cell in carried:
                 cells[index] = cell
         carried += [(index, last, cells[index]) for index, last in merged.get(line, ()) if index < width]
