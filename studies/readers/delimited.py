@@ -17,7 +17,7 @@ _NOT_A_TABLE = "This file is neither delimited text nor a workbook. Save the tab
 
 
 def open_delimited(content: bytes) -> Grid:
-    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup
+    text = UnicodeDammit(content, user_encodings=["utf-8", "windows-1252"]).unicode_markup if content else ""
     if text is None or text.lstrip()[:20].lower().startswith(("%pdf", "<?xml", "<html", "<!doctype", "{", "[{")):
         raise Refusal(_NOT_A_TABLE, field="file")
     # Control-Z ends the files of some old instruments. Lines stream from bytes: StringIO takes four bytes a character.

@@ -24,7 +24,7 @@ class Column:
         return letter_of(self.index)
 
     def texts(self) -> list[str]:
-        return [text_of(cell) for cell in self.cells]
+        return [cell.strip() if isinstance(cell, str) else text_of(cell) for cell in self.cells]
 
 
 def letter_of(index: int) -> str:

@@ -41,10 +41,11 @@ class Layout:
     def _rows(self, findings: Findings) -> Iterator[Record]:
         width = len(self.header)
         named = [index for index, name in enumerate(self.header) if name] or [0]
+        second = named[0] + 1
         for line, cells in self.grid.records():
             if line <= self.header_line:
                 continue
-            if not any(map(_is_filled, cells[named[0] + 1 :])):
+            if not (len(cells) > second and _is_filled(cells[second])):  # the quick test, which most rows pass
                 filled = [text_of(cell) for cell in cells if _is_filled(cell)]
                 if not filled:
                     continue
@@ -110,7 +111,7 @@ def _header_position(top: list[Record]) -> int:
     first = next(position for position, texts in enumerate(filled) if len(texts) >= usual)
     # A header with a gap is not as full as its rows, so the rows above them are candidates too.
     candidates = [position for position in range(first + 1) if len(filled[position]) > usual / 2]
-    for position in reversed(candidates):
+    for position in candidates:
         if any(names.squeeze(text) in names.IDS and not text.endswith(":") for text in filled[position][:20]):
             return position
     wordy = [position for position in candidates if not any(map(is_number, filled[position]))]

@@ -13,8 +13,8 @@ from studies.readers.table import SampleType, VariableType
 
 FEW_LEVELS = 6
 NUMERIC_TYPES = (VariableType.CONTINUOUS, VariableType.DISCRETE)
-# A number with a unit, a flag or a sign of doubt: it counts towards a column being numeric, and is then refused.
-_ADORNED = re.compile(r"[~≈]?[<>]?\s*-?\d[\d.,]*\s*(%|\*+|\(?[HL]\)?|[^\W\d]+/[^\W\d]+)")
+# A number with a unit, a flag or quotes: it counts towards a column being numeric, and is then refused.
+_ADORNED = re.compile(r"""[<>]?\s*-?\d[\d.,]*\s*(%|\*+|\(?[HL]\)?|[^\W\d]+/[^\W\d]+)|[~≈'"=]+-?\d[\d.,]*['"]?""")
 
 
 def assign_roles(

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 from jobs.refusal import Problem
 from studies.readers import names
-from studies.readers.cells import GAPS, SPREADSHEET_ERROR, is_number, text_of
+from studies.readers.cells import GAPS, SPREADSHEET_ERROR, is_number
 from studies.readers.findings import Column, Findings, listing, quote
 from studies.readers.limits import MAX_NAME_LENGTH, MAX_UNIT_LENGTH
 from studies.readers.mapping import Mapping
@@ -43,9 +43,9 @@ def check_header(columns: list[Column], line: int, mapping: Mapping, findings: F
             "Add a line of names, or set header_line to the line that has them."
         )
         findings.at(numbered[0], line, complaint, field="header_line")
-    if not kept or [column.role for column in kept] == ["id"]:
+    if not kept or (len(kept) == 1 and kept[0].role != "marker"):
         message = (
-            "The table has no column of markers or clinical values. "
+            "The table needs a column of markers, or ids and a column of clinical values. "
             "Columns must be separated by commas, semicolons, tabs or bars."
         )
         findings.add(Problem(message, "file"))
@@ -123,11 +123,12 @@ def _unit_key(unit: str) -> str:
 def check_summaries(column: Column, lines: Sequence[int], findings: Findings) -> None:
     """Refuse rows such as "Mean" and repeated headers, by what they hold in the column that labels the rows."""
     # In a marker column such words are refused anyway.
-    counts = Counter(map(text_of, column.cells))
+    texts = column.texts()
+    counts = Counter(texts)
     suspects = {text for text, count in counts.items() if count == 1 and names.SUMMARY.fullmatch(text)}
     if column.header and not is_number(column.header):
         suspects |= {column.header} & counts.keys()
-    for position, text in enumerate(column.texts() if suspects else ()):
+    for position, text in enumerate(texts if suspects else ()):
         # Far from the foot of the table, "SD" or "Max" is more likely a code.
         if text in suspects and (len(text) > 3 or position >= len(lines) - 8):
             what = "repeats the column's name" if text == column.header else "seems to start a row of summaries"
