@@ -2,7 +2,11 @@
 
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 
 @dataclass(frozen=True)
@@ -35,3 +39,18 @@ class Refusal(Exception):
         """The members of an RFC 9457 problem document that say what went wrong."""
         errors = [{key: value for key, value in asdict(item).items() if value is not None} for item in self.problems]
         return {"detail": self.message, "errors": errors}
+
+
+def validated(model: type[Model], given: Any) -> Model:
+    """The input as that model, or a refusal that names each field at fault."""
+    try:
+        return model.model_validate(given)
+    except ValidationError as invalid:
+        problems = []
+        for error in invalid.errors():
+            # A union reports each of its branches under a made-up name such as "list[str]".
+            path = [str(part) for part in error["loc"] if "[" not in str(part)]
+            message = {"extra_forbidden": "There is no such key.", "missing": "This is required."}.get(error["type"])
+            text = message or f"{error['msg']}."
+            problems.append(Problem(f"{'.'.join(path)}: {text}" if path else text, field=path[0] if path else None))
+        raise Refusal.of(problems[:100], total=len(problems)) from None

@@ -142,8 +142,8 @@ def _parse(
         shape.check_summaries(label, lines, findings)
     units = shape.units_from_columns(columns, lines, findings)
     markers = [_with_unit(by_name[c.name], units) for c in columns if c.role == "marker"]
-    outcome, cohort, subject = (special[r].name if r in special else None for r in ("outcome", "cohort", "subject"))
-    return _Parsed(Table(rows, markers, variables, outcome, cohort, subject), columns, decimal)
+    names = (special[role].name if role in special else None for role in ("outcome", "cohort", "subject", "id"))
+    return _Parsed(Table(rows, markers, variables, *names), columns, decimal)
 
 
 def _stream(blocks: Iterable[list[Record]], results: ResultReader, kept: list[Column]) -> list[int]:

@@ -91,3 +91,8 @@ class Table:
     outcome: str | None  # the name of one of the variables
     cohort_column: str | None
     subject_column: str | None
+    id_column: str | None
+
+    @property
+    def column_names(self) -> list[str]:
+        return [marker.name for marker in self.markers] + [variable.name for variable in self.variables]

@@ -1,0 +1,30 @@
+from typing import cast
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
+from knox.models import AuthToken
+
+from accounts import services
+from accounts.models import User
+
+
+def signed_in(request: HttpRequest) -> User:
+    """The user of a view that requires sign-in, as every view does unless it says otherwise."""
+    return cast(User, request.user)
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = signed_in(request)
+    # Shown in this response alone: a redirect would have to store it in the session.
+    new_token = services.create_token(user, actor=user) if request.method == "POST" else None
+    tokens = AuthToken.objects.filter(user=user).order_by("-created")
+    return render(request, "account/account.html", {"tokens": tokens, "new_token": new_token})
+
+
+@require_POST
+def revoke_token(request: HttpRequest, token_key: str) -> HttpResponse:
+    services.revoke_token(actor=signed_in(request), token_key=token_key)
+    messages.success(request, "The token no longer works.")
+    return redirect("account")

@@ -1,0 +1,1 @@
+"""Figures too involved to sit inside their kind's file."""

@@ -1,0 +1,1 @@
+"""What kinds are made of: data, parameters, blocks, figures and wording."""

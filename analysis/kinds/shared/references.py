@@ -1,0 +1,12 @@
+"""The papers that methods paragraphs cite."""
+
+DELONG = "DeLong, DeLong and Clarke-Pearson (1988), Biometrics 44:837-845"
+OBUCHOWSKI = "Obuchowski (1997), Biometrics 53:567-578"
+YOUDEN = "Youden (1950), Cancer 3:32-35"
+WILSON = "Wilson (1927), Journal of the American Statistical Association 22:209-212"
+SIMEL = "Simel, Samsa and Matchar (1991), Journal of Clinical Epidemiology 44:763-770"
+MERCALDO = "Mercaldo, Lau and Zhou (2007), Statistics in Medicine 26:2170-2183"
+RAO_SCOTT = "Rao and Scott (1992), Biometrics 48:577-585"
+HOSMER_LEMESHOW = "Hosmer and Lemeshow (1980), Communications in Statistics 9:1043-1069"
+HARRELL = "Harrell, Lee and Mark (1996), Statistics in Medicine 15:361-387"
+COX = "Cox (1958), Biometrika 45:562-565"

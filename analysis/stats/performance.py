@@ -1,0 +1,104 @@
+"""How well given log odds discriminate and are calibrated. Nothing here refits the model that gave them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import expit, logit
+
+from analysis.stats.accuracy import proportion
+from analysis.stats.estimate import (
+    Estimate,
+    Flags,
+    Floats,
+    Integers,
+    count_subjects,
+    has_repeats,
+    logit_interval,
+    ratio_from_log,
+    se_of_mean,
+    wald,
+)
+from analysis.stats.logistic import risk_groups
+from analysis.stats.roc import RocCurve, area_under
+from analysis.stats.solver import Fits, fit_logistic
+
+
+@dataclass(frozen=True)
+class Performance:
+    """A calibration measure is None where the method has none, or where the scores separate the outcomes."""
+
+    auc: Estimate
+    brier: Estimate
+    calibration_slope: Estimate | None
+    calibration_intercept: Estimate | None  # fitted together with the slope, as rms reports it
+    calibration_in_the_large: Estimate | None = None  # the intercept with the slope held at 1
+    observed_over_expected: Estimate | None = None
+    auc_symmetric: Estimate | None = None
+    calibration_slope_se: float | None = None
+    calibration_in_the_large_se: float | None = None
+
+
+@dataclass(frozen=True)
+class CalibrationGroup:
+    n: int
+    predicted: float
+    observed: Estimate | None
+
+
+def performance_of(scores: Floats, is_case: Flags, subjects: Integers, confidence: float) -> Performance:
+    """With intervals that hold for samples on which the model was not fitted."""
+    area = area_under(RocCurve(scores, is_case, subjects), confidence)
+    risks = expit(scores)
+    errors = (risks - is_case) ** 2
+    line = _regress(np.column_stack([np.ones(len(scores)), scores]), is_case, subjects) if np.ptp(scores) else None
+    # Centring the offset on the share of cases starts Newton's method near the answer, however far off the model is.
+    shift = float(logit(is_case.mean()) - np.median(scores))
+    level = _regress(np.ones((len(scores), 1)), is_case, subjects, offset=scores + shift)
+    share, expected = float(is_case.mean()), max(float(risks.mean()), 1e-300)
+    share_se = se_of_mean(is_case.astype(float), subjects)
+    return Performance(
+        auc=area.auc,
+        brier=logit_interval(errors.mean(), se_of_mean(errors, subjects), confidence),
+        calibration_slope=wald(*line[1], confidence) if line else None,
+        calibration_intercept=wald(*line[0], confidence) if line else None,
+        calibration_in_the_large=wald(level[0][0] + shift, level[0][1], confidence) if level else None,
+        observed_over_expected=ratio_from_log(np.log(share / expected), share_se / share, confidence),
+        auc_symmetric=area.symmetric,
+        calibration_slope_se=line[1][1] if line else None,
+        calibration_in_the_large_se=level[0][1] if level else None,
+    )
+
+
+def _regress(
+    matrix: Floats, is_case: Flags, subjects: Integers, offset: Floats | float = 0.0
+) -> list[tuple[float, float]] | None:
+    """Each coefficient with its standard error, which is cluster-robust where subjects repeat."""
+    fits = fit_logistic(matrix, is_case, np.ones((1, len(is_case))), offset=offset)
+    if not fits.converged[0]:
+        return None
+    risks = expit(matrix @ fits.coefficients[0] + offset)
+    covariance = np.linalg.pinv((matrix.T * risks * (1 - risks)) @ matrix)
+    if has_repeats(subjects):
+        totals = np.array([np.bincount(subjects, column * (is_case - risks)) for column in matrix.T])
+        n_subjects = count_subjects(subjects)
+        covariance = covariance @ (totals @ totals.T) @ covariance * n_subjects / max(n_subjects - 1, 1)
+    return list(zip(fits.coefficients[0].tolist(), np.sqrt(np.diag(covariance)).tolist(), strict=True))
+
+
+def calibration_lines(scores: Floats, is_case: Flags) -> Fits:
+    """The intercept and slope of the outcome on each row of scores."""
+    matrices = np.stack([np.ones_like(scores), scores], axis=-1)
+    return fit_logistic(matrices, is_case, np.ones_like(scores))
+
+
+def calibration_groups(scores: Floats, is_case: Flags, subjects: Integers, confidence: float) -> list[CalibrationGroup]:
+    """Up to ten groups of equal size by predicted risk, of about twenty samples or more."""
+    risks = expit(scores)
+    group = risk_groups(risks, int(np.clip(len(risks) // 20, 3, 10)))
+    members = (group == index for index in range(group.max() + 1))
+    return [
+        CalibrationGroup(
+            int(rows.sum()), float(risks[rows].mean()), proportion(is_case[rows], subjects[rows], confidence)
+        )
+        for rows in members
+    ]

@@ -1,0 +1,131 @@
+"""Storing a table as a run. The caller holds the study's intake lock, in a transaction."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+
+import numpy as np
+from django.db import connection
+
+from accounts.models import User
+from audit.storage import attest
+from jobs.refusal import Refusal
+from studies.arrays import count_values, write_measurements
+from studies.columns import Columns
+from studies.intake.conflicts import Overlap
+from studies.intake.options import ImportOptions
+from studies.intake.registry import Registry
+from studies.integrity import measurement_key, original_key, parts_of_run
+from studies.models import Marker, Observation, Run, Study, Upload, Variable
+from studies.readers.table import BelongsTo, Table, VariableType
+from studies.values import StudyValues
+
+
+def store_table(
+    table: Table, *, upload: Upload, actor: User, options: ImportOptions, progress: Callable[[float], None]
+) -> tuple[Run, dict[str, str | None]]:
+    """Returns the run, and the hash of every record that it added."""
+    study, mapping = upload.study, options.model_dump(mode="json", exclude_unset=True)
+    if table.id_column is None and table.subject_column is None:
+        table = _with_ids_of_its_own(table, upload)
+    registry, columns = Registry(study), Columns(study)
+    overlap = Overlap(table, registry, columns, StudyValues(study))
+    _refuse_second_import(upload, table, columns, options)
+    overlap.refuse_conflicts(options)
+    progress(0.1)
+
+    run = Run.objects.create(
+        study=study,
+        file_name=upload.file_name,
+        file_size=upload.file_size,
+        file_hash=upload.file_hash,
+        mapping=mapping,
+        instrument=options.instrument,
+        lot=options.lot,
+        operator=options.operator,
+        measured_at=options.measured_at,
+        n_readings=len(table.rows),
+        n_values=sum(count_values(marker.qualifiers) for marker in table.markers),
+        imported_by=actor,
+    )
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "INSERT INTO studies_originalchunk (run_id, data) "
+            "SELECT %s, data FROM studies_uploadchunk WHERE upload_id = %s ORDER BY id",
+            [run.pk, upload.pk],
+        )
+    cohorts = registry.register(table.rows, run, cohort=options.cohort)
+    progress(0.4)
+
+    markers = Marker.objects.bulk_create(
+        Marker(study=study, name=item.name, unit=item.unit, scale=item.scale.value)
+        for item in table.markers
+        if not columns.get(item.name)
+    )
+    variables = Variable.objects.bulk_create(_new_variables(study, table, columns))
+    columns = Columns(study)
+    observations = []
+    for column in table.variables:
+        # What the study already knew is left out, so that repeating it makes no result stale.
+        pairs = zip(overlap.stored_values(column), column.values, strict=True)
+        if any(added := [None if stored else given for stored, given in pairs]):
+            variable_id = columns.find(column.name, "file").pk
+            observations.append(Observation.objects.create(run=run, variable_id=variable_id, values=added))
+
+    def measured() -> Iterator[tuple[int, np.ndarray, np.ndarray]]:
+        for index, marker in enumerate(table.markers):
+            progress(0.5 + 0.45 * index / len(table.markers))
+            yield columns.find(marker.name, "file").pk, marker.values, marker.qualifiers
+
+    write_measurements(run.pk, measured())
+    records = attest(run, *cohorts, *markers, *variables, *observations)
+    records.update(
+        (measurement_key(pk), content_hash) for pk, content_hash in run.measurements.values_list("pk", "hash")
+    )
+    records.update((part.key, part.content_hash) for part in parts_of_run(run))
+    records[original_key(run)] = run.file_hash
+    return run, records
+
+
+def _with_ids_of_its_own(table: Table, upload: Upload) -> Table:
+    """Rows known only by their line must not be taken for the same lines of another file."""
+    tag = upload.file_hash[:6]
+    rows = [
+        replace(row, sample=f"{row.sample} [{tag}]", subject=row.subject and f"{row.subject} [{tag}]")
+        for row in table.rows
+    ]
+    return replace(table, rows=rows)
+
+
+def _refuse_second_import(upload: Upload, table: Table, columns: Columns, options: ImportOptions) -> None:
+    """The same file may come again for another sheet, or for columns that were skipped the first time."""
+    brings_nothing_new = all(map(columns.get, table.column_names))
+    for earlier in upload.study.runs.filter(file_hash=upload.file_hash):
+        if brings_nothing_new and earlier.mapping.get("sheet") == options.sheet:
+            when = f"{earlier.imported_at:%Y-%m-%d %H:%M} UTC"
+            raise Refusal(f"This file was imported before, as {earlier} on {when}.", field="file")
+
+
+def _new_variables(study: Study, table: Table, columns: Columns) -> list[Variable]:
+    variables = [
+        Variable(
+            study=study,
+            name=item.name,
+            role=Variable.Role.OUTCOME if item.name == table.outcome else Variable.Role.CLINICAL,
+            type=item.type.value,
+            belongs_to=item.belongs_to.value,
+            ignore_case=item.ignore_case,
+        )
+        for item in table.variables
+        if not columns.get(item.name)
+    ]
+    # Analyses select cohorts as they select any level, so some column must stand for them.
+    taken = {name.casefold() for name in table.column_names}
+    names = [table.cohort_column] if table.cohort_column else []
+    if not names and not any(item.role == Variable.Role.COHORT for item in columns.variables):
+        names = [name for name in ("cohort", "study cohort") if name not in taken]
+    if name := next((name for name in names if not columns.get(name)), None):
+        nominal, of_subject = VariableType.NOMINAL.value, BelongsTo.SUBJECT.value
+        variables.append(
+            Variable(study=study, name=name, role=Variable.Role.COHORT, type=nominal, belongs_to=of_subject)
+        )
+    return variables

@@ -1,0 +1,11 @@
+from django import forms, template
+from django.utils.safestring import SafeString
+
+register = template.Library()
+
+
+@register.filter
+def control(field: forms.BoundField) -> SafeString:
+    """The field's input, with the class that styles its type."""
+    by_type = {"select": "form-select", "checkbox": "form-check-input"}
+    return field.as_widget(attrs={"class": by_type.get(field.widget_type, "form-control"), "placeholder": False})
