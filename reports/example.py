@@ -26,7 +26,8 @@ STUDY = {
     "reference_standard": "The diagnosis recorded in the data set",
     "description": "The Wisconsin Diagnostic Breast Cancer data, made by William H. Wolberg, W. Nick Street and "
     "Olvi L. Mangasarian at the University of Wisconsin, from the UCI Machine Learning Repository as shipped in "
-    "scikit-learn. See Street, Wolberg and Mangasarian (1993), Proc. SPIE 1905:861-870. The sample ids are row numbers.",
+    "scikit-learn. See Street, Wolberg and Mangasarian (1993), Proc. SPIE 1905:861-870. "
+    "The sample ids are row numbers.",
 }
 
 

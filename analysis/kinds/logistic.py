@@ -19,9 +19,9 @@ from analysis.kinds.shared.population import Participants, Population
 from analysis.stats.accuracy import Accuracy, accuracy_of
 from analysis.stats.estimate import Estimate, Floats, ratio_from_log
 from analysis.stats.logistic import ChiSquare, Coefficient, HosmerLemeshow, hosmer_lemeshow, infer, risk_groups
+from analysis.stats.performance import performance_of
 from analysis.stats.pipeline import Pipeline
 from analysis.stats.resampling import Context
-from analysis.stats.roc import RocCurve, area_under
 from analysis.stats.validation import by_bootstrap
 
 PER_TRANSFORM = {"log2": "per doubling", "log10": "per tenfold rise", "ln": "per 2.72-fold rise"}
@@ -59,6 +59,7 @@ class LogisticResult:
     term_tests: dict[str, ChiSquare]
     hosmer_lemeshow: HosmerLemeshow | None
     apparent_auc: Estimate
+    apparent_brier: Estimate
     corrected_auc: Estimate
     intercept_at_prevalence: float | None
     classification: Accuracy
@@ -73,6 +74,7 @@ def compute_logistic(population: Population, parameters: LogisticParameters, con
     fitted = pipeline.fit()
     inference = infer(pipeline, fitted, confidence)
     scores = pipeline.scores(fitted)
+    apparent = performance_of(scores, is_case, subjects, confidence)
     prevalence = parameters.prevalence
     shift = 0.0 if prevalence is None else float(logit(prevalence) - logit(is_case.mean()))
     validated = by_bootstrap(pipeline, fitted, resamples=parameters.resamples, confidence=confidence, context=context)
@@ -91,7 +93,8 @@ def compute_logistic(population: Population, parameters: LogisticParameters, con
         hosmer_lemeshow=None
         if inference.cluster_robust
         else hosmer_lemeshow(expit(scores), is_case, parameters.hosmer_lemeshow_groups),
-        apparent_auc=area_under(RocCurve(scores, is_case, subjects), confidence).auc,
+        apparent_auc=apparent.auc,
+        apparent_brier=apparent.brier,
         corrected_auc=validated.performance.auc,
         intercept_at_prevalence=None if prevalence is None else inference.coefficients[0].estimate + shift,
         classification=accuracy_of(called, is_case, subjects, prevalence=prevalence, confidence=confidence),
@@ -133,8 +136,8 @@ def _s_curve(
         title, positions, intercept, slope = "Model score (log odds)", scores + shift, 0.0, 1.0
         lowest, highest = -6.0, 6.0
     group = risk_groups(scores, 10)
-    sizes = np.bincount(group)
-    centres, shares = np.bincount(group, positions) / sizes, np.bincount(group, pipeline.is_case) / sizes
+    centres = np.array([np.median(positions[group == index]) for index in range(group.max() + 1)])
+    shares = np.bincount(group, pipeline.is_case) / np.bincount(group)
     grid = np.linspace(min(lowest, centres.min()), max(highest, centres.max()), 200)
     probabilities = expit(intercept + slope * grid)
     return SCurve(title, grid.tolist(), probabilities.tolist(), centres.tolist(), expit(logit(shares) + shift).tolist())

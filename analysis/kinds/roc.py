@@ -172,10 +172,10 @@ def _figure(ranked: list[MarkerRoc]) -> Figure:
 def _table(shown: list[MarkerRoc], n_markers: int, confidence: float) -> Table:
     rows = [
         [
-            item.marker,
-            item.direction.capitalize(),
+            item.marker + " (lower in cases)" * (item.direction == "lower"),
             item.reading.capitalize(),
             *wording.cells(item.auc, three_places),
+            wording.limits(item.auc_symmetric if item.delong_variance else None, three_places),
             wording.p_value(item.p_value),
             f"{item.participants.n_positive:,}",
             f"{item.participants.n_negative:,}",
@@ -185,10 +185,11 @@ def _table(shown: list[MarkerRoc], n_markers: int, confidence: float) -> Table:
     rest = f" These are the best {len(shown)} of {n_markers:,}; the result's JSON has all." * (len(shown) < n_markers)
     return Table(
         caption="Area under the curve",
-        columns=["Marker", "In cases", "Reading", "AUC", wording.level(confidence), "p", "Cases", "Controls"],
+        columns=["Marker", "Reading", "AUC", wording.level(confidence), "Symmetric CI", "p", "Cases", "Controls"],
         rows=rows,
-        text_columns=3,
-        note=f"The usual reading: {wording.AUC_READINGS}.{rest}",
+        text_columns=2,
+        note=f"The usual reading: {wording.AUC_READINGS}. The symmetric interval is the one that pROC prints; it is "
+        f"too narrow near 1.{rest}",
     )
 
 

@@ -46,18 +46,19 @@ class ValidationParameters(ModelParameters):
     method: Literal["bootstrap", "cross_validation", "split", "external"] = option(
         "Method", "The bootstrap makes the most of a single cohort.", default="bootstrap", labels=METHOD_NAMES
     )
+    test: Selection = option("Test on", default={}, control="selection", when={"method": "external"})
     train: Selection = option(
         "Train on",
         "By default, everyone who is not tested on.",
         default={},
         control="selection",
+        advanced=True,
         when={"method": "external"},
     )
-    test: Selection = option("Test on", default={}, control="selection", when={"method": "external"})
     folds: int = option("Folds", default=10, ge=2, le=100, when={"method": "cross_validation"})
     repeats: int = option("Repeats", default=10, ge=1, le=1000, when={"method": "cross_validation"})
     test_share: float = option("Share to test on", default=0.3, ge=0.05, le=0.95, when={"method": "split"})
-    resamples: int = resamples_option(1000)
+    resamples: int = resamples_option(1000, when={"method": "bootstrap"})
 
     @model_validator(mode="before")
     @classmethod
@@ -250,6 +251,7 @@ def _performance_table(result: ValidationResult, confidence: float) -> Table:
         ("Calibration intercept, with that slope", "0", "0.000", validated.calibration_intercept),
     ]
     if not result.refits:
+        measures.insert(1, ("AUC, with the symmetric interval", *measures[0][1:3], validated.auc_symmetric))
         measures += [
             ("Calibration in the large (slope held at 1)", "0", "0.000", validated.calibration_in_the_large),
             ("Observed over expected", "1", "1.000", validated.observed_over_expected),

@@ -35,11 +35,14 @@ class Choices:
     def __init__(self, study: Study) -> None:
         self.columns = Columns(study)
         countable = [item for item in self.columns.variables if item.type != VariableType.CONTINUOUS]
+        countable.sort(key=lambda item: item.role != Variable.Role.COHORT)
         self.levels = {
             variable.name: counts
             for variable, counts in level_counts(study, countable).items()
             if 1 < len(counts) <= (MOST_LEVELS_OF_A_COUNT if variable.holds_amounts else MOST_LEVELS)
         }
+        n_specimens = study.samples.exclude(subject=None).count()
+        self.with_gaps = {name for name, counts in self.levels.items() if sum(counts.values()) < n_specimens}
 
     def first_values(self) -> dict[str, Any]:
         """What a new form starts with. It never guesses which level the cases have."""
@@ -87,7 +90,10 @@ class Choices:
             ]
         if control == "selection":
             return [
-                Group(column, _options(dict.fromkeys(counts, ""), value.get(column, [])))
+                Group(
+                    column,
+                    _options(dict.fromkeys([*counts, *[""] * (column in self.with_gaps)], ""), value.get(column, [])),
+                )
                 for column, counts in self._levels_with(value).items()
                 if column in value or column != values["outcome"]
             ]

@@ -4,6 +4,7 @@ from itertools import zip_longest
 from typing import Any
 
 from analysis.kinds import KINDS
+from analysis.kinds.shared.parameters import Parameters
 from analysis.kinds.shared.wording import listing
 from analysis.models import ModelRun
 
@@ -14,11 +15,11 @@ def settings_of(run: ModelRun) -> dict[str, str]:
     """The parameters that applied, under the titles that the form gives them."""
     schemas = KINDS[run.analysis.kind].parameters.model_json_schema()["properties"]
     settings = {}
-    for name, value in run.parameters.items():
+    for name, value in sorted(run.parameters.items(), key=lambda item: item[0] in Parameters.model_fields):
         schema = schemas.get(name, {})
         applies = all(run.parameters.get(other) == needed for other, needed in schema.get("x-when", {}).items())
         if applies and value not in (None, [], {}):
-            settings[schema.get("title", name)] = _in_words(value, schema.get("x-labels", {}))
+            settings[schema.get("title", name)] = _in_words(value, dict(schema.get("x-labels", [])))
     return settings
 
 
@@ -27,7 +28,7 @@ def _in_words(value: Any, labels: dict[str, str]) -> str:
         return listing([f"{name}: {_in_words(setting, labels)}" for name, setting in value.items()], 30)
     if isinstance(value, list):
         return listing([_in_words(item, labels) for item in value], 30)
-    return labels.get(value, str(value))
+    return labels.get(value, str(value)) if value != "" else "empty"
 
 
 def changed_settings(old: ModelRun, new: ModelRun) -> list[tuple[str, str, str]]:

@@ -45,8 +45,8 @@ class ParameterForm:
                 description=schema.get("description", ""),
                 advanced=schema.get("x-advanced", False),
                 when=json.dumps(schema["x-when"]) if "x-when" in schema else "",
-                options=[(key, label) for key, label in schema.get("x-labels", {}).items() if key],
-                unset=schema.get("x-labels", {}).get("", ""),
+                options=[(key, label) for key, label in schema.get("x-labels", []) if key],
+                unset=dict(schema.get("x-labels", [])).get("", ""),
             )
             for name, schema in properties.items()
         }

@@ -62,7 +62,8 @@ form.addEventListener("click", ({ target }) => {
     for (const box of fieldset.querySelectorAll(".ticks label:not([hidden]) input")) box.checked = target.dataset.tick === "all";
     update();
   } else if (target.matches("[data-set-all]")) {
-    for (const select of fieldset.querySelectorAll("select")) select.value = target.dataset.setAll;
+    const markers = new Set(new FormData(form).getAll("markers"));
+    for (const select of fieldset.querySelectorAll("select")) if (markers.has(select.column)) select.value = target.dataset.setAll;
   }
 });
 

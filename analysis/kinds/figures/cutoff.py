@@ -77,7 +77,7 @@ def cutoff_figure(
         f"{readouts[start][0]} marked: sensitivity {readouts[start][1]}, specificity {readouts[start][2]}.",
         panels=[
             charts.chart(*curve, marker | ON_STEP, params=parameters),
-            charts.chart(*_histograms(axis_title, side, steps, distributions), width=360, params=parameters),
+            charts.chart(*_histograms(axis_title, side, steps, distributions), width=350, params=parameters),
         ],
         slider=Slider(
             label="Move the cut-off",

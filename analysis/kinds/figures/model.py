@@ -51,7 +51,7 @@ class SCurve:
     axis_title: str
     positions: list[float]
     probabilities: list[float]
-    group_positions: list[float]  # the mean position of each group of similar fitted probability
+    group_positions: list[float]  # the median position of each group of similar fitted probability
     group_shares: list[float]
 
 

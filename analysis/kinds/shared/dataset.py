@@ -86,11 +86,12 @@ class Dataset:
     columns: dict[str, Column]
 
     def matching(self, selection: dict[str, list[str]], *, field: str) -> Flags:
-        """The samples that have one of the named levels in every named column."""
+        """The samples that have one of the named levels in every named column. The level "" stands for a gap."""
         chosen = np.ones(len(self.subjects), dtype=bool)
         for name, levels in selection.items():
             column = self.columns[name]
-            chosen &= column.has_level(column.find_levels(levels, field=field))
+            named = column.find_levels([level for level in levels if level], field=field)
+            chosen &= column.has_level(named) | ("" in levels) & ~column.present
         return chosen
 
 

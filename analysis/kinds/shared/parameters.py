@@ -30,7 +30,8 @@ def option(
 
     `when` names the value that another field must have for a form to ask for this one.
     """
-    hints: dict[str, Any] = {"x-control": control, "x-advanced": advanced, "x-labels": labels, "x-when": when}
+    pairs = [list(pair) for pair in (labels or {}).items()]  # a schema's keys get sorted, and these have an order
+    hints: dict[str, Any] = {"x-control": control, "x-advanced": advanced, "x-labels": pairs, "x-when": when}
     extra = {key: value for key, value in hints.items() if value}
     return Field(title=title, description=description or None, json_schema_extra=extra, **constraints)
 
@@ -118,7 +119,11 @@ class CaseControlParameters(Parameters):
     )
     markers: Literal["all"] | Names = option("Markers", default="all", control="markers")
     subset: Selection = option(
-        "Only these samples", "Keep only the samples with these levels.", default={}, control="selection", advanced=True
+        "Only these samples",
+        "Keep only the samples with these levels. An empty level keeps those with no value, as controls have no stage.",
+        default={},
+        control="selection",
+        advanced=True,
     )
 
     @property
@@ -211,12 +216,14 @@ def prevalence_option() -> Any:
     )
 
 
-def resamples_option(default: int) -> Any:
-    return option("Bootstrap resamples", default=default, ge=100, le=100_000, advanced=True)
+def resamples_option(default: int, when: dict[str, str] | None = None) -> Any:
+    return option("Bootstrap resamples", default=default, ge=100, le=100_000, advanced=True, when=when)
 
 
 def describe_selection(selection: dict[str, list[str]]) -> str:
-    return " and ".join(f"{name} is {' or '.join(levels)}" for name, levels in selection.items())
+    return " and ".join(
+        f"{name} is {' or '.join(level or 'empty' for level in levels)}" for name, levels in selection.items()
+    )
 
 
 def matching_on(columns: set[str], dataset: Dataset, selection: dict[str, list[str]]) -> Flags | None:
