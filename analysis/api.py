@@ -56,7 +56,7 @@ class SnapshotSerializer(serializers.Serializer):
     manifest = serializers.JSONField(source="snapshot.manifest")
 
 
-class ResultSerializer(AnalysisSerializer):
+class OpenAnalysisSerializer(AnalysisSerializer):
     stale_because = serializers.ListField(child=serializers.CharField(), read_only=True)
     result = serializers.JSONField(source="result.raw", allow_null=True, help_text="At full precision.")
     blocks = serializers.JSONField(source="result.blocks", allow_null=True, help_text="As page and PDF show it.")
@@ -69,7 +69,7 @@ def described(run: ModelRun) -> dict[str, Any]:
     """Everything about one version. Until its job has succeeded, the result's fields are null."""
     causes = staleness.causes_of(run.pk) if run.job.succeeded else []
     run.stale_because = causes  # type: ignore[attr-defined]
-    return ResultSerializer(run, context={"stale": [run.pk] if causes else []}).data
+    return OpenAnalysisSerializer(run, context={"stale": [run.pk] if causes else []}).data
 
 
 @extend_schema_field({"type": "object", "description": "As `kinds/` gives them for this kind."})
@@ -104,7 +104,7 @@ class Analyses(SignedInViewSet):
     def accepted(self, run: ModelRun) -> Response:
         return Response(AnalysisSerializer(run).data, status=202, headers={"Location": f"/api/v1/analyses/{run.pk}/"})
 
-    @extend_schema(responses=ResultSerializer)
+    @extend_schema(responses=OpenAnalysisSerializer)
     def retrieve(self, request: Request, **ids: int) -> Response:
         return Response(described(self.get_object()))
 

@@ -85,7 +85,7 @@ def build_report(study: Study, *, reader: User, scope: str = WHOLE_STUDY) -> Rep
 def _section(phase: PhaseState, *, in_scope: bool) -> Section:
     entries = phase.entries if in_scope else []
     reported = [(entry, entry.reported) for entry in entries if entry.reported]
-    results = Result.objects.defer("raw").in_bulk([run.pk for _, run in reported])
+    results = Result.objects.select_related("run").defer("raw").in_bulk([run.pk for _, run in reported])
     items = [
         _item(f"{phase.number}.{index}", entry, run, results[run.pk]) for index, (entry, run) in enumerate(reported, 1)
     ]
@@ -107,7 +107,7 @@ def _item(number: str, entry: Entry, run: ModelRun, result: Result) -> Item:
         stale=stale,
         blocks=[result.blocks[0], asdict(STALE), *result.blocks[1:]] if stale else result.blocks,
         provenance=f"Version {run.version} of {len(entry.versions)}, requested by {run.job.requested_by} on "
-        f"{_moment(run.job.requested_at)}. Snapshot {run.snapshot_hash[:16]}, seed {run.parameters['seed']}; "
+        f"{_moment(run.job.requested_at)}. Snapshot {run.snapshot_hash[:16]}, seed {result.run.parameters['seed']}; "
         f"{libraries}.",
         address=run.get_absolute_url(),
     )

@@ -70,10 +70,12 @@ class Choices:
             offered = {item.name: item.unit for item in self.columns.markers} | {
                 item.name: "clinical" for item in numeric
             }
-            return _options(offered, value)
+            return _options(dict.fromkeys(value, "") | offered, value)  # chosen ones first, so a model keeps its order
         if control == "covariates":
             usable = (item for item in self.columns.variables if item.holds_amounts or item.name in self.levels)
-            return _options({item.name: "" for item in usable if item.name != values["outcome"]}, value)
+            return _options(
+                dict.fromkeys([*value, *(item.name for item in usable if item.name != values["outcome"])], ""), value
+            )
         if control == "per-column":
             numeric = [item for item in self.columns.variables if item.holds_amounts or item.name in value]
             text = [item.name for item in self.columns.variables if item not in numeric]

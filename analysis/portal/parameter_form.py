@@ -76,6 +76,9 @@ class ParameterForm:
         values = self.defaults | values
         for name, item in self.inputs.items():
             item.value, item.rows = values[name], self.choices.rows(item.control, name, values)
+            if item.control == "choices":  # the order of those chosen has a meaning
+                labels = dict(item.options)
+                item.options = [(key, labels[key]) for key in dict.fromkeys([*item.value, *labels]) if key in labels]
         for problem in refusal.problems if refusal else ():
             self._report(problem)
 
