@@ -2,14 +2,15 @@
 
 import argparse
 import importlib
+import io
 import os
-import signal
 import sys
 from importlib.metadata import version
 from pathlib import Path
 
 from config.runtime import CannotStart
-from config.runtime.process import STOP_SIGNALS
+from config.runtime.environment import check_environment
+from config.runtime.signals import stop_on_signals
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -24,8 +25,9 @@ def build_parser() -> argparse.ArgumentParser:
 
     serve = command("serve", "serving.serve", "Start the database, broker, workers and portal.")
     demo = command("demo", "serving.demo", "The same, with the example study loaded.")
+    serve.add_argument("--port", type=int, default=8000, metavar="N", help="default: 8000; 0 takes any free port")
+    demo.add_argument("--port", type=int, metavar="N", help="default: 8000, or any free port if that is taken")
     for subparser in (serve, demo):
-        subparser.add_argument("--port", type=int, default=8000, help="default: 8000; 0 takes any free port")
         subparser.add_argument("--workers", type=int, choices=range(1, 257), metavar="N", help="jobs run side by side")
     serve.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: this machine only)")
     serve.add_argument("--only", choices=["web", "worker"], help="run one part, as a container does")
@@ -47,11 +49,13 @@ def build_parser() -> argparse.ArgumentParser:
 def main() -> None:
     options = build_parser().parse_args()
     os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
-    for number in STOP_SIGNALS:
-        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:  # nohup has its way
-            signal.signal(number, signal.default_int_handler)
+    os.environ.setdefault("PGCONNECT_TIMEOUT", "10")  # a database that never answers would hold us for minutes
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(line_buffering=True)  # whoever reads a pipe waits for the address
     module, function = options.function.split(".")
     try:
+        stop_on_signals()
+        check_environment()
         getattr(importlib.import_module(f"config.commands.{module}"), function)(options)
     except CannotStart as error:
         sys.exit(str(error))

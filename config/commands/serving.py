@@ -1,93 +1,83 @@
 """`serve` and `demo`."""
 
 import os
-import tempfile
+import shutil
+import sys
 from argparse import Namespace
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
-from dataclasses import dataclass
-from functools import partial
+from contextlib import suppress
 from pathlib import Path
-from time import sleep
+from typing import TYPE_CHECKING
 
 from config import folders
-from config.commands import database
+from config.commands.site import Site, site
 from config.runtime import CannotStart
 from config.runtime.process import lock_now
 
+if TYPE_CHECKING:
+    from accounts.models import User
+    from studies.models import Study
 
-@dataclass(frozen=True)
-class Site:
-    address: str
-    ours: bool  # false where another command is serving this data folder
-    tend: Callable[[], None]
-
-    def serve_until_stopped(self) -> None:
-        with suppress(KeyboardInterrupt):
-            print("Ctrl-C stops it.", flush=True)
-            while True:
-                self.tend()
-
-
-@contextmanager
-def site(*, host: str, port: int | None, workers: int | None, only: str | None = None) -> Iterator[Site]:
-    """Portal and workers, started here unless they are running. With no port there is no portal."""
-    with ExitStack() as stack:
-        servers = stack.enter_context(database(broker=True))
-        from config.runtime.supervisor import Supervisor, children, listen
-
-        # Containers share the data folder but not their processes, and are restarted by whatever runs them.
-        run = Path(stack.enter_context(tempfile.TemporaryDirectory())) if only else servers.run
-        claim = stack.enter_context((run / "serve.lock").open("a+"))
-        if not lock_now(claim):
-            yield Site((run / "serve.lock").read_text(), ours=False, tend=partial(sleep, 0.2))
-            return
-        for left_by_a_killed_supervisor in children(run):
-            left_by_a_killed_supervisor.stop()
-        listener = None if port is None or only == "worker" else stack.enter_context(listen(host, port))
-        shown_host = {"0.0.0.0": "127.0.0.1", "::": "[::1]", "::1": "[::1]"}.get(host, host)
-        address = f"http://{shown_host}:{listener.getsockname()[1]}/" if listener else ""
-        claim.truncate(0)
-        print(address, end="", file=claim, flush=True)
-        # At least two, so that one long job does not hold up everyone's quick ones.
-        workers = 0 if only == "web" else workers or min(max(os.cpu_count() or 1, 2), 8)
-        supervisor = stack.enter_context(Supervisor(servers, run, listener=listener, workers=workers).running())
-        yield Site(address, ours=True, tend=supervisor.tend)
+LOOPBACK = "127.0.0.1"
 
 
 def serve(options: Namespace) -> None:
-    with site(host=options.host, port=options.port, workers=options.workers, only=options.only) as running:
+    public = os.environ.get("PHASEMARK_URL")
+    starting = site(host=options.host, ports=[options.port], workers=options.workers, only=options.only)
+    with suppress(KeyboardInterrupt), starting as running:
         if not running.ours:
-            print(f"Phasemark is already running on this data folder. {running.address}")
+            print(f"Phasemark is already running at {running.address} on this data folder.")
             return
         from accounts.models import User
 
         print(f"Phasemark is running at {running.address}" if running.address else "The workers are running.")
+        if running.address and public:
+            print(f"Its public address is {public}")
+        elif running.address and options.host in ("0.0.0.0", "::"):
+            print("Other machines are refused until PHASEMARK_URL names the address that they use.")
         print(f"Its data folder is {folders.data_folder()}")
-        if not User.objects.exists():
-            print("Make the first account with: phasemark create-user YOUR@EMAIL")
+        if running.address and not User.objects.exists():
+            command = "phasemark" if shutil.which("phasemark") else sys.argv[0]
+            print(f"Make the first account with: {command} create-user YOUR@EMAIL")
         running.serve_until_stopped()
 
 
 def demo(options: Namespace) -> None:
-    report: Path | None = options.report
-    if report and report.suffix.lower() not in (".pdf", ".html"):
+    if options.report:
+        _write_report(options.report, options.workers)
+        return
+    ports = [8000, 0] if options.port is None else [options.port]
+    with suppress(KeyboardInterrupt), site(host=LOOPBACK, ports=ports, workers=options.workers) as running:
+        from accounts.services import reset_password
+
+        user, _ = _load_example(running)
+        password = reset_password(user)
+        print(f"\nPhasemark is running at {running.address}\n\n  Email:     {user.email}\n  Password:  {password}\n")
+        print(f"The password is new at each start. The data stays in {folders.data_folder()}")
+        if running.ours:
+            running.serve_until_stopped()
+
+
+def _write_report(file: Path, workers: int | None) -> None:
+    if file.suffix.lower() not in (".pdf", ".html"):
         raise CannotStart("Name a report file that ends in .pdf or .html.")
-    if report and (report.is_dir() or not os.access(report.parent, os.W_OK)):
-        raise CannotStart(f"{report} cannot be written. Check that its folder exists.")
-    with site(host="127.0.0.1", port=None if report else options.port, workers=options.workers) as running:
-        from accounts import services as accounts
-        from reports import example
+    if file.is_dir() or not os.access(file if file.exists() else file.parent, os.W_OK):
+        raise CannotStart(f"{file} cannot be written. Check that its folder exists, and that you may write there.")
+    with site(host=LOOPBACK, ports=[], workers=workers) as running:
+        from jobs.models import UNFINISHED, Job
         from reports.content import build_report
         from reports.formats import FORMATS
 
-        user, study = example.load_example(wait=running.tend)
-        if report:
-            report.write_bytes(FORMATS[report.suffix.lower()[1:]].render(build_report(study, reader=user)))
-            print(f"Wrote {report}")
-            return
-        password = accounts.reset_password(user)
-        print(f"\nPhasemark is running at {running.address}\n\n  Email:     {user.email}\n  Password:  {password}\n")
-        print(f"The password is new at each start. The data stays in {folders.data_folder()}", flush=True)
-        if running.ours:
-            running.serve_until_stopped()
+        user, study = _load_example(running)
+        while Job.objects.filter(chain=study.chain, status__in=UNFINISHED).exists():  # of an interrupted start
+            running.tend()
+        file.write_bytes(FORMATS[file.suffix.lower()[1:]].render(build_report(study, reader=user)))
+    print(f"Wrote {file}")
+
+
+def _load_example(running: Site) -> tuple["User", "Study"]:
+    from reports.example import load_example
+
+    with (folders.data_folder() / "run" / "example.lock").open("a") as turn:
+        while not lock_now(turn):  # or two commands at once would each load it
+            running.tend()
+        return load_example(wait=running.tend)

@@ -27,6 +27,11 @@ def server_binaries() -> Path:
                 if not marker.exists():
                     _install(prefix)
                     marker.touch()
+        except OSError as error:
+            raise CannotStart(
+                f"PostgreSQL and Redis cannot be installed in {prefix}: {error.strerror}.\n"
+                "Make it writable, or set DATABASE_URL and REDIS_URL to use servers of your own."
+            ) from error
         finally:
             os.umask(mask)
     return prefix / "bin"

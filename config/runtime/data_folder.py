@@ -16,6 +16,9 @@ def prepare_data_folder() -> Path:
     try:
         data.mkdir(mode=0o700, parents=True, exist_ok=True)
         (data / "run").mkdir(mode=0o700, exist_ok=True)
+        if (owner := (data / "run").stat().st_uid) != os.geteuid():
+            # Under sudo we would leave files there that their owner can no longer open.
+            raise CannotStart(f"The data folder {data} belongs to user {owner}. Run Phasemark as that user.")
         with locked(data / "run" / "key.lock"):
             if not folders.secret_key_file().exists():
                 draft = data / "run" / "secret-key"

@@ -14,8 +14,7 @@ from typing import IO, Any
 import psutil
 
 from config.runtime import CannotStart
-
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+from config.runtime.signals import uninterrupted
 
 
 @contextmanager
@@ -32,20 +31,6 @@ def lock_now(file: IO[str]) -> bool:
     except BlockingIOError:
         return False
     return True
-
-
-@contextmanager
-def uninterrupted() -> Iterator[None]:
-    """A second Ctrl-C must not cut a start or a shutdown short and leave a server behind. It takes effect after."""
-    received: list[int] = []
-    previous = {number: signal.signal(number, lambda number, _: received.append(number)) for number in STOP_SIGNALS}
-    try:
-        yield
-    finally:
-        for number, handler in previous.items():
-            signal.signal(number, handler)
-    if received:
-        signal.raise_signal(received[0])
 
 
 def wait_until(condition: Callable[[], Any], seconds: float) -> bool:
@@ -81,7 +66,7 @@ class Process:
         with suppress(FileNotFoundError, ValueError, psutil.Error):
             pid, started = self._pid_file.read_text().split()
             process = psutil.Process(int(pid))
-            if abs(_since_boot(process) - float(started)) < 1 and process.status() != psutil.STATUS_ZOMBIE:
+            if abs(_since_boot(process) - float(started)) < 1 and _alive(process):
                 return process
         return None
 
@@ -95,11 +80,13 @@ class Process:
 
     def stop(self) -> None:
         if process := self.find():
+            family = [process]
             with suppress(psutil.NoSuchProcess):
+                family += process.children(recursive=True)
                 process.send_signal(self.stop_signal)
             wait_until(lambda: self.find() is None, self.patience)
             _kill_group(process.pid)
-            wait_until(lambda: self.find() is None, 5)
+            wait_until(lambda: not any(map(_alive, family)), 5)
         self._end_group()
         self._pid_file.unlink(missing_ok=True)
 
@@ -113,6 +100,12 @@ class Process:
             _kill_group(self.child.pid)
             self.child.wait()
             self.child = None
+
+
+def _alive(process: psutil.Process) -> bool:
+    with suppress(psutil.NoSuchProcess):
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    return False
 
 
 def _kill_group(leader: int) -> None:

@@ -20,7 +20,8 @@ from config import folders
 from config.runtime import CannotStart
 from config.runtime.binaries import server_binaries
 from config.runtime.data_folder import prepare_data_folder, prepare_socket_folder
-from config.runtime.process import Process, lock_now, locked, uninterrupted, wait_until
+from config.runtime.process import Process, lock_now, locked, wait_until
+from config.runtime.signals import uninterrupted
 
 
 class PostgreSQL:
@@ -31,9 +32,10 @@ class PostgreSQL:
         self.sockets = folders.socket_folder() / "postgresql"
 
     def start(self) -> None:
-        binaries, account = server_binaries(), self._account()
+        account, binaries = self._account(), server_binaries()
         if not self.cluster.exists():
-            self._initialise(binaries, account)
+            with uninterrupted():  # or a child of initdb would outlive us
+                self._initialise(binaries, account)
         settings = {"listen_addresses": "", "port": 5432, "unix_socket_directories": self.sockets, "jit": "off"}
         # Statements and their details would put patients' values into the log.
         settings |= {"log_min_error_statement": "panic", "log_error_verbosity": "terse", "log_checkpoints": "off"}
@@ -64,9 +66,8 @@ class PostgreSQL:
             (["postgres", "--single", "-D", str(draft), "postgres"], "CREATE DATABASE phasemark"),
         )
         for (program, *arguments), text in steps:
-            done = subprocess.run(
-                [binaries / program, *arguments], input=text, capture_output=True, text=True, cwd="/", **account
-            )
+            options = {"input": text, "capture_output": True, "text": True, "cwd": "/", "start_new_session": True}
+            done = subprocess.run([binaries / program, *arguments], **options, **account)
             if done.returncode:
                 raise CannotStart(f"The database could not be created.\n{done.stderr}")
         draft.rename(self.cluster)
@@ -78,7 +79,7 @@ class PostgreSQL:
         if not folders.AS_ROOT:
             return {}
         data, nobody = folders.data_folder(), pwd.getpwnam("nobody")
-        for parent in data.parents:
+        for parent in reversed(data.parents):
             if not parent.stat().st_mode & stat.S_IXOTH:
                 raise CannotStart(
                     f"PostgreSQL will not run as root, and the account that runs it instead cannot enter {parent}. "

@@ -7,16 +7,19 @@ import socket
 import sys
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from django.db import Error as DatabaseError
 from django.db import connection
 
-from config.health import readiness
+from config.health import broker_answers, worker_answers
 from config.runtime import CannotStart
-from config.runtime.process import Process, uninterrupted, wait_until
+from config.runtime.listener import answers
+from config.runtime.process import Process, wait_until
 from config.runtime.servers import PrivateServers
+from config.runtime.signals import uninterrupted
+from jobs.models import UNFINISHED, Job, Status
 from jobs.sweeper import sweep
 from studies.services.uploads import discard_abandoned_uploads
 
@@ -27,27 +30,22 @@ CHILD_ENVIRONMENT |= {"CELERY_SKIP_CHECKS": "1", "C_FORCE_ROOT": "1"}
 SWEEP_EVERY = 2  # seconds
 
 
-def listen(host: str, port: int) -> socket.socket:
-    """Taken before anything else starts, so that a busy port is found at once."""
-    try:
-        return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
-    except (OSError, OverflowError) as error:
-        raise CannotStart(f"Port {port} on {host} cannot be used: {error}. Choose another with --port.") from error
-
-
 def children(run: Path) -> tuple[Process, Process]:
-    """Both stop at once on SIGQUIT. A job cut short is run again, so there is nothing to wait for."""
-    return Process("web", run, stop_signal=signal.SIGQUIT), Process("worker", run, stop_signal=signal.SIGQUIT)
+    """The portal may finish its requests. A job cut short is run again, so a worker has nothing to wait for."""
+    return Process("web", run, patience=3), Process("worker", run, stop_signal=signal.SIGKILL)
 
 
 class Supervisor:
     def __init__(self, servers: PrivateServers, run: Path, *, listener: socket.socket | None, workers: int) -> None:
-        self.servers, self.listener, self.workers = servers, listener, workers
+        self.servers, self.run, self.listener, self.workers = servers, run, listener, workers
         self.web, self.worker = children(run)
-        self.swept = 0.0
+        self.name = f"phasemark-{os.getpid()}@{socket.gethostname()}"
+        self.swept, self.troubled = 0.0, False
 
     @contextmanager
     def running(self) -> Iterator["Supervisor"]:
+        if not broker_answers():
+            raise CannotStart("Redis cannot be reached. Check REDIS_URL.")
         try:
             self._start_missing()
             self._wait_until_ready()
@@ -56,6 +54,8 @@ class Supervisor:
             with uninterrupted():
                 self.web.stop()
                 self.worker.stop()
+                if self.run == self.servers.run:  # otherwise we are one part, and other workers may be running
+                    _hand_jobs_back()
 
     def tend(self) -> None:
         """One short round of looking after things; call it in a loop."""
@@ -63,13 +63,19 @@ class Supervisor:
         if time.monotonic() - self.swept < SWEEP_EVERY:
             return
         self.swept = time.monotonic()
+        for process in (*(server.process for server in self.servers.needed), self.web, self.worker):
+            if process.child and not process.find() and not self.troubled:
+                logger.warning("The %s process has died, and is started again", process.name)
         try:
             self.servers.start_missing()
             self._start_missing()
             sweep()
             discard_abandoned_uploads()
+            self.troubled = False
         except (DatabaseError, CannotStart) as error:
-            logger.warning("Jobs cannot be swept just now: %s", error)
+            if not self.troubled:
+                logger.warning("Jobs are on hold until this passes: %s", error)
+            self.troubled = True
             connection.close()
 
     def _start_missing(self) -> None:
@@ -81,7 +87,7 @@ class Supervisor:
             self.web.start([sys.executable, "-m", *command], env=environment, pass_fds=[descriptor])
         if self.workers and not self.worker.find():
             command = ["celery", "--quiet", "--app=config.celery", "worker", f"--concurrency={self.workers}"]
-            command += [f"--hostname=phasemark-{os.getpid()}@%h", "--without-gossip", "--without-mingle"]
+            command += [f"--hostname={self.name}", "--without-gossip", "--without-mingle"]
             self.worker.start([sys.executable, "-m", *command, "--without-heartbeat"], env=environment)
 
     def _wait_until_ready(self) -> None:
@@ -91,10 +97,14 @@ class Supervisor:
             for process in started:
                 if not process.find():
                     raise process.failure()
-            state = readiness()
-            if not state["broker"]:
-                raise CannotStart("Redis cannot be reached. Check REDIS_URL.")
-            return state["worker"] or not self.workers
+            return (not self.listener or answers(self.listener)) and (not self.workers or worker_answers(self.name))
 
-        if not wait_until(ready, 120):
-            raise self.worker.failure()
+        if not wait_until(ready, 300):
+            raise CannotStart("The portal or the workers did not answer within five minutes.")
+
+
+def _hand_jobs_back() -> None:
+    """The next start then takes them up at once, and an orderly stop never makes a job fail."""
+    with suppress(DatabaseError):
+        connection.close()  # the interrupt may have come in the middle of a query
+        Job.objects.filter(status__in=UNFINISHED).update(status=Status.QUEUED, progress=0, published_at=None)
