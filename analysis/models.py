@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
@@ -6,6 +8,13 @@ from audit.hashing import new_salt
 from audit.storage import Attested, ExactJSONField, append_only
 from jobs.models import Job
 from studies.models import Phase, Study
+
+
+class IdsField(ArrayField):
+    """Sent as one literal. Django would prepare the ids one by one, under the study's lock."""
+
+    def get_db_prep_value(self, value: list[int], connection: Any, prepared: bool = False) -> str:
+        return f"{{{','.join(map(str, value))}}}"
 
 
 class Analysis(Attested):
@@ -37,7 +46,7 @@ class Snapshot(Attested):
     selecting_variable_ids = ArrayField(models.BigIntegerField())
     cohort_ids = ArrayField(models.BigIntegerField())
     closed_to_other_cohorts = models.BooleanField()
-    sample_ids = ArrayField(models.BigIntegerField())
+    sample_ids = IdsField(models.BigIntegerField())
 
     attested_fields = (
         *("last_run", "last_amendment", "manifest", "marker_ids", "variable_ids", "selecting_marker_ids"),
@@ -66,7 +75,7 @@ class ModelRun(Attested):
 
     attested_fields = (
         *("analysis_id", "version", "title", "subtitle", "parameters", "parameters_hash"),
-        *("snapshot_id", "snapshot_hash"),
+        *("snapshot_id", "snapshot_hash", "job.requested_by_id", "job.requested_at"),
     )
 
     class Meta:

@@ -27,7 +27,11 @@ def library_versions() -> dict[str, str]:
 
 
 def _work(attempt: Attempt) -> None:
-    run = ModelRun.objects.select_related("analysis__study", "snapshot").get(pk=attempt.job.pk)
+    run = (
+        ModelRun.objects.select_related("analysis__study", "snapshot")
+        .defer("snapshot__sample_ids")
+        .get(pk=attempt.job.pk)
+    )
     study, kind, actor = run.analysis.study, KINDS[run.analysis.kind], attempt.job.requested_by
     require_permission(actor, Permission.ANALYSE, study)
     parameters = kind.parameters.model_validate(run.parameters)

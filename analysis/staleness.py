@@ -4,25 +4,18 @@ from collections.abc import Iterable
 
 from django.db import connection
 
+from analysis.models import Snapshot
 from studies.models import Amendment, Run
 
 # A sample matters if it is in scope. For the columns that decide who is in scope, so does any sample of a cohort
 # that the analysis admits, since a corrected diagnosis can bring one in.
-_LATER_RECORDS = """
-WITH used AS (
-    SELECT r.job_id, a.study_id, s.id, s.last_run, s.last_amendment, s.marker_ids, s.variable_ids, s.sample_ids,
-           s.selecting_marker_ids, s.selecting_variable_ids, s.cohort_ids, s.closed_to_other_cohorts
-    FROM analysis_modelrun r
-    JOIN analysis_analysis a ON a.id = r.analysis_id
-    JOIN analysis_snapshot s ON s.id = r.snapshot_id
-    WHERE r.job_id = ANY(%s)
-)
-SELECT used.job_id, later.id, NULL
-FROM used JOIN studies_amendment later ON later.study_id = used.study_id AND later.id > used.last_amendment
-WHERE CASE
+_LATER_AMENDMENTS = """
+SELECT later.id AS amendment_id, NULL::bigint AS run_id
+FROM studies_amendment later
+WHERE later.study_id = analysis.study_id AND later.id > used.last_amendment AND CASE
     WHEN later.cohort_id IS NOT NULL THEN later.cohort_id = ANY(used.cohort_ids)
-    WHEN later.marker_id <> ALL(used.marker_ids) AND later.marker_id IS NOT NULL THEN false
-    WHEN later.variable_id <> ALL(used.variable_ids) AND later.variable_id IS NOT NULL THEN false
+    WHEN later.marker_id IS NOT NULL AND later.marker_id <> ALL(used.marker_ids) THEN false
+    WHEN later.variable_id IS NOT NULL AND later.variable_id <> ALL(used.variable_ids) THEN false
     WHEN later.kind = 'redefinition' THEN true
     ELSE EXISTS (
         SELECT FROM studies_sample sample JOIN studies_subject subject ON subject.id = sample.subject_id
@@ -35,48 +28,52 @@ WHERE CASE
         )
     )
 END
-UNION ALL
-SELECT used.job_id, NULL, later.id
-FROM used JOIN studies_run later ON later.study_id = used.study_id AND later.id > used.last_run
-CROSS JOIN LATERAL (
-    SELECT coalesce(bool_or(selecting), false) AS selecting, count(*) > 0 AS anything FROM (
+"""
+_LATER_RUNS = """
+SELECT NULL, later.id
+FROM studies_run later, LATERAL (
+    SELECT bool_or(selecting) AS selecting, count(*) > 0 AS anything FROM (
         SELECT marker_id = ANY(used.selecting_marker_ids) AS selecting FROM studies_measurement
-        WHERE run_id = later.id AND marker_id = ANY(used.marker_ids) AND n_values > 0
+        WHERE run_id = later.id AND marker_id IN (SELECT unnest(used.marker_ids)) AND n_values > 0
         UNION ALL
         SELECT variable_id = ANY(used.selecting_variable_ids) FROM studies_observation
         WHERE run_id = later.id AND variable_id = ANY(used.variable_ids)
     ) AS columns
 ) AS brings
-WHERE EXISTS (
+WHERE later.study_id = analysis.study_id AND later.id > used.last_run AND CASE WHEN brings.anything THEN EXISTS (
     SELECT FROM studies_reading reading
     JOIN studies_sample sample ON sample.id = reading.sample_id
     JOIN studies_subject subject ON subject.id = sample.subject_id
     WHERE reading.run_id = later.id
     AND (subject.cohort_id = ANY(used.cohort_ids) OR NOT used.closed_to_other_cohorts)
-    AND CASE
-        WHEN brings.selecting THEN true
-        WHEN NOT brings.anything THEN false
-        ELSE sample.first_run_id > used.last_run OR sample.id IN (SELECT unnest(used.sample_ids))
-    END
-)
+    AND (brings.selecting OR sample.first_run_id > used.last_run OR sample.id IN (SELECT unnest(used.sample_ids)))
+) END
+"""
+_LATER_RECORDS = f"""
+SELECT model_run.job_id, touching.amendment_id, touching.run_id
+FROM analysis_modelrun model_run
+JOIN analysis_analysis analysis ON analysis.id = model_run.analysis_id
+JOIN analysis_snapshot used ON used.id = model_run.snapshot_id,
+LATERAL ({_LATER_AMENDMENTS} UNION ALL {_LATER_RUNS} LIMIT %(most)s) AS touching
+WHERE model_run.job_id = ANY(%(ids)s)
 """
 
 
 def stale_runs(run_ids: Iterable[int]) -> set[int]:
-    return {run_id for run_id, _, _ in _later_records(list(run_ids))}
+    return {run_id for run_id, _, _ in _later_records(list(run_ids), most=1)}
 
 
-def causes_of(run_id: int) -> list[str]:
-    """What has happened since, as sentences. Empty while the result is current."""
-    rows = _later_records([run_id])
-    if not rows:
-        return []
+def causes_of(run_id: int, *, up_to: Snapshot | None = None) -> list[str]:
+    """What has touched the result since, or between it and a later snapshot, as sentences."""
+    rows = _later_records([run_id], most=None)
     runs = Run.objects.filter(pk__in=[run for _, _, run in rows]).order_by("pk")
     amendments = Amendment.objects.filter(pk__in=[amendment for _, amendment, _ in rows]).order_by("pk")
+    if up_to:
+        runs, amendments = runs.filter(pk__lte=up_to.last_run), amendments.filter(pk__lte=up_to.last_amendment)
     return [*(f"Imported {run}" for run in runs), *map(str, amendments)]
 
 
-def _later_records(run_ids: list[int]) -> list[tuple[int, int | None, int | None]]:
+def _later_records(run_ids: list[int], *, most: int | None) -> list[tuple[int, int | None, int | None]]:
     with connection.cursor() as cursor:
-        cursor.execute(_LATER_RECORDS, [run_ids])
+        cursor.execute(_LATER_RECORDS, {"ids": run_ids, "most": most})
         return cursor.fetchall()

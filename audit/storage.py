@@ -1,6 +1,7 @@
 """What models use to be tamper-evident: triggers against change, and a hash of their content."""
 
 import json
+from operator import attrgetter
 from typing import Any, ClassVar
 
 import pgtrigger
@@ -52,7 +53,7 @@ class Attested(models.Model):
         return f"{cls._meta.model_name} {pk}"
 
     def content_hash(self) -> str:
-        return digest([getattr(self, name) for name in self.attested_fields])
+        return digest([attrgetter(name)(self) for name in self.attested_fields])
 
 
 def attest(*records: Attested) -> dict[str, str | None]:

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponsePermanentRedirect
+from django.middleware import common
 from django.shortcuts import render
 
 from config.problems import problem
@@ -8,6 +9,16 @@ from studies.readers.limits import MAX_UPLOAD_BYTES
 
 Handler = Callable[[HttpRequest], HttpResponse]
 ROOM_FOR_OTHER_FIELDS = 2**20
+
+
+class _Redirect308(HttpResponsePermanentRedirect):
+    status_code = 308
+
+
+class CommonMiddleware(common.CommonMiddleware):
+    """After Django's 301, a POST that lacks its last slash would come back as a GET, and seem to have worked."""
+
+    response_redirect_class = _Redirect308
 
 
 def limit_request_size(get_response: Handler) -> Handler:

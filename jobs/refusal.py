@@ -1,5 +1,6 @@
 """Why a request or a job was refused, in words that its user can act on."""
 
+import json
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from typing import Any, TypeVar
@@ -43,6 +44,8 @@ class Refusal(Exception):
 
 def validated(model: type[Model], given: Any) -> Model:
     """The input as that model, or a refusal that names each field at fault."""
+    if "\\u0000" in json.dumps(given):
+        raise Refusal("Text may not hold a NUL character.")
     try:
         return model.model_validate(given)
     except ValidationError as invalid:

@@ -1,10 +1,11 @@
-"""Measurements to and from PostgreSQL's binary array format, which is NumPy's with a length before each element."""
+"""Arrays to and from PostgreSQL as bytes. Its binary format is NumPy's, with a length before each element."""
 
 import struct
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
+from django.core.exceptions import EmptyResultSet
 from django.db import connection
 from django.db.models import BinaryField, F, Func, QuerySet
 
@@ -60,3 +61,18 @@ def read_measurements(measurements: QuerySet[Measurement]) -> Iterator[tuple[int
     """(marker id, run id, values, qualifiers), by marker and then by run."""
     for marker_id, run_id, values, qualifiers in packed_rows(measurements.order_by("marker", "run"), "marker", "run"):
         yield marker_id, run_id, _unpack(values, _FLOAT8), _unpack(qualifiers, _INT2)
+
+
+def read_integers(queryset: QuerySet, *fields: str) -> np.ndarray:
+    """A row for each record, sorted by the fields, with 0 for null. As tuples, a million rows would take seconds."""
+    try:
+        statement, parameters = queryset.values_list(*fields).query.sql_with_params()
+    except EmptyResultSet:
+        return np.empty((0, len(fields)), dtype=np.int64)
+    names = [f"field{index}" for index in range(len(fields))]
+    row = " || ".join(f"int8send(coalesce({name}, 0))" for name in names)
+    with connection.cursor() as cursor:
+        cursor.execute(f"SELECT string_agg({row}, '') FROM ({statement}) AS found ({', '.join(names)})", parameters)
+        [packed] = cursor.fetchone()
+    table = np.frombuffer(packed or b"", ">i8").astype(np.int64).reshape(-1, len(fields))
+    return table[np.lexsort(table.T[::-1])]

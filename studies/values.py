@@ -10,7 +10,7 @@ from operator import itemgetter
 import numpy as np
 from django.db.models import OuterRef, Q, QuerySet, Subquery
 
-from studies.arrays import read_measurements
+from studies.arrays import read_integers, read_measurements
 from studies.models import Amendment, Measurement, Observation, Reading, Run, Sample, Study, Variable
 from studies.readers.cells import level_key
 from studies.readers.table import BelongsTo, Qualifier
@@ -53,15 +53,13 @@ class StudyValues:
 
     def __init__(self, study: Study, *, at: Watermark | None = None, samples: Iterable[Sample] | None = None) -> None:
         self.study, self.at = study, at or Watermark.now(study)
-        self._samples = study.samples.filter(first_run__lte=self.at.run)
+        wanted = study.samples.filter(first_run__lte=self.at.run)
         if samples is not None:
             chosen = list(samples)
             subjects = [sample.subject_id for sample in chosen if sample.subject_id]
-            self._samples = self._samples.filter(Q(pk__in=[sample.pk for sample in chosen]) | Q(subject__in=subjects))
+            wanted = wanted.filter(Q(pk__in=[sample.pk for sample in chosen]) | Q(subject__in=subjects))
         self._everyone = samples is None
-        rows = self._samples.order_by("pk").values_list("pk", "subject", "subject__cohort")
-        table = np.array([(pk, subject or NO_SUBJECT, cohort or 0) for pk, subject, cohort in rows], dtype=np.int64)
-        self.sample_ids, self.subject_ids, self.cohort_ids = table.reshape(-1, 3).T
+        self.sample_ids, self.subject_ids, self.cohort_ids = read_integers(wanted, "pk", "subject", "subject__cohort").T
 
     def position(self, sample_id: int) -> int:
         return int(np.searchsorted(self.sample_ids, sample_id))
@@ -141,8 +139,7 @@ class StudyValues:
         readings = Reading.objects.filter(run__study=self.study, run__lte=self.at.run)
         if not self._everyone:
             readings = readings.filter(sample__in=self.sample_ids.tolist())
-        rows = list(readings.order_by("run", "position").values_list("run", "position", "pk", "sample"))
-        table = np.array(rows, dtype=np.int64).reshape(-1, 4)
+        table = read_integers(readings, "run", "position", "pk", "sample")
         table[:, 3] = np.searchsorted(self.sample_ids, table[:, 3])
         runs = np.split(table, np.flatnonzero(np.diff(table[:, 0])) + 1)
         return {int(run[0, 0]): (run[:, 1], run[:, 2], run[:, 3]) for run in runs if len(run)}

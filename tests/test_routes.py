@@ -117,6 +117,11 @@ def test_without_signing_in_only_the_sign_in_page_opens(ids):
             assert response.url.startswith("/sign-in/"), address
 
 
+def test_a_post_that_lacks_its_slash_stays_a_post(owner):
+    response = owner.http.post("/api/v1/studies", {"name": "A study"}, content_type="application/json", follow=True)
+    assert response.status_code == 201
+
+
 def test_pages_forbid_foreign_scripts_and_are_not_cached(owner):
     response = owner.portal.get("/")
     assert "default-src 'self'" in response["Content-Security-Policy"]

@@ -68,13 +68,12 @@ def compare(request: HttpRequest, study: Study, pk: int, other_pk: int) -> HttpR
     if len(pair) != 2 or pair[0].analysis != pair[1].analysis:
         raise Http404
     old, new = pair
-    since_new = staleness.causes_of(new.pk)
     context = {
         "old": old,
         "new": new,
         "pair": pair,
         "settings": changed_settings(old, new),
-        "data_changes": [cause for cause in staleness.causes_of(old.pk) if cause not in since_new],
+        "data_changes": staleness.causes_of(old.pk, up_to=new.snapshot),
         "blocks": paired_blocks(old.result.blocks, new.result.blocks),
     }
     return TemplateResponse(request, "analyses/compare.html", context)

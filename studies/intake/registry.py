@@ -14,6 +14,7 @@ from studies.readers.table import Row
 
 DEFAULT_COHORT = "Main cohort"
 MOST_COHORTS = 200
+MANY_ROWS = 2000
 
 
 class KnownSubject(NamedTuple):
@@ -94,6 +95,10 @@ class Registry:
                 for at, row in enumerate(rows)
             ),
         )
+        if len(rows) > MANY_ROWS:
+            # Plans made for the tables as they were would check each new row's keys by reading all the others.
+            with connection.cursor() as cursor:
+                cursor.execute("ANALYZE (SKIP_LOCKED) studies_subject, studies_sample, studies_reading")
         return new_cohorts
 
     def _cohorts(self, names: dict[str, str]) -> tuple[dict[str, int], list[Cohort]]:

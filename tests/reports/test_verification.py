@@ -61,6 +61,8 @@ NEWEST = "id = (SELECT max(id) FROM audit_event)"
         ("UPDATE analysis_result SET raw = replace(raw, '0.85', '0.95')", "version 1) was altered"),
         ("UPDATE analysis_result SET blocks = 'not json'", "version 1) was altered"),
         ("DELETE FROM analysis_result", "was removed; it was stored by event 9"),
+        ("UPDATE jobs_job SET status = 'failed' WHERE handler = 'analysis'", "was removed; it was stored by event 9"),
+        ("UPDATE jobs_job SET requested_at = now() WHERE handler = 'analysis'", "modelrun"),
         ("UPDATE analysis_snapshot SET last_amendment = 0", "snapshot"),
         ("UPDATE analysis_modelrun SET parameters = replace(parameters, 'higher', 'lower')", "modelrun"),
         ("UPDATE analysis_reportchoice SET run_id = NULL", "reportchoice"),

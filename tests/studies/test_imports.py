@@ -187,7 +187,10 @@ def test_a_preview_stores_nothing_and_follows_the_mapping(owner):
     assert stored() == [0] * 6
 
 
-@pytest.mark.parametrize(("mapping", "field"), [("{", "mapping"), ("[]", None), ('{"id": "sample_id"}', "id")])
+@pytest.mark.parametrize(
+    ("mapping", "field"),
+    [("{", "mapping"), ("[]", None), ('{"sheet": "\\u0000"}', None), ('{"id": "sample_id"}', "id")],
+)
 def test_a_bad_mapping_is_refused_at_once(owner, mapping, field):
     path = f"studies/{owner.new_study().id}/imports/"
     status, problem = owner.send("POST", path, file=("t.csv", PATIENTS.encode()), mapping=mapping)
