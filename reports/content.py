@@ -24,13 +24,13 @@ STALE = Caution("This result is stale: the data that it used has changed since. 
 class Finding:
     number: str
     title: str
+    subtitle: str
     headline: str
     stale: bool
 
 
 @dataclass(frozen=True)
 class Item(Finding):
-    subtitle: str
     blocks: list[dict[str, Any]]
     provenance: str
     address: str
@@ -72,7 +72,7 @@ def build_report(study: Study, *, reader: User, scope: str = WHOLE_STUDY) -> Rep
         description=study.description,
         sections=sections,
         summary=[
-            Finding(item.number, item.title, item.headline, item.stale)
+            Finding(item.number, item.title, item.subtitle, item.headline, item.stale)
             for section in sections
             for item in section.results
         ],

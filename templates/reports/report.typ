@@ -5,6 +5,7 @@
 #let muted = rgb("#566370")
 #let rule = rgb("#dfe4ea")
 #let brand = rgb("#0b5c9c")
+#let text-width = 170mm // A4 less its margins
 #let small(body) = text(size: 7.5pt, fill: muted, body)
 #let eyebrow(body, fill: muted) = text(size: 7pt, weight: 600, tracking: 0.06em, fill: fill, upper(body))
 
@@ -29,21 +30,31 @@
 )
 #show heading.where(level: 2): it => block(above: 1.6em, below: 0.7em, sticky: true, text(size: 12pt, it.body))
 
+// A very long name has nowhere to break, and would run over its neighbours.
+#show regex("\S{32,}"): it => it.text.clusters().chunks(8).map(piece => box(piece.join())).join()
+
 #let table-block(part) = block(above: 1.6em, breakable: part.rows.len() > 14, {
-  let n = part.columns.len()
   block(sticky: true, below: 0.6em, strong(part.caption))
   set text(size: 8pt, number-width: "tabular")
-  // Only the last column of words stretches, so that no number ever wraps.
-  let stretching = if n > 5 { 0 } else { part.text_columns - 1 }
-  table(
-    columns: range(n).map(index => if index == stretching { 1fr } else { auto }),
-    align: (x, _) => if x < part.text_columns { left } else { right },
-    inset: (x: if n > 5 { 4.5pt } else { 9pt }, y: 4pt),
-    stroke: (_, _) => (bottom: 0.5pt + rule),
-    fill: (_, y) => if y == 0 { rgb("#f4f6f9") },
-    table.header(..part.columns.map(label => text(size: 7.5pt, weight: 600, fill: muted, label))),
-    ..part.rows.flatten(),
-  )
+  let head = part.columns.map(label => text(size: 7.5pt, weight: 600, fill: muted, label))
+  context {
+    let needed = head.enumerate().map(((x, label)) => {
+      calc.max(measure(label).width, ..part.rows.map(row => measure(row.at(x)).width)) + 10.1pt
+    })
+    let spare = text-width - needed.sum()
+    table(
+      // Spare room is shared out evenly. Where there is none, words wrap and numbers never do.
+      columns: needed.enumerate().map(((x, width)) => {
+        if spare >= 0pt { width + spare / needed.len() } else if x < part.text_columns { 1fr } else { width }
+      }),
+      align: (x, _) => if x < part.text_columns { left } else { right },
+      inset: (x: 5pt, y: 4pt),
+      stroke: (_, _) => (bottom: 0.5pt + rule),
+      fill: (_, y) => if y == 0 { rgb("#f4f6f9") },
+      table.header(..head),
+      ..part.rows.flatten(),
+    )
+  }
   if part.note != "" { block(above: 0.7em, small(part.note)) }
 })
 
@@ -74,8 +85,8 @@
   figure-block(part)
 } else if part.type == "methods" {
   block(above: 1.6em, below: 0.7em, sticky: true, strong[Methods])
-  par(text(size: 8.5pt, part.text))
-  small(part.references.join(". ") + ".")
+  block(sticky: true, text(size: 8.5pt, part.text))
+  block(sticky: true, small(part.references.join(". ") + "."))
 }
 
 #eyebrow("Phasemark · " + report.scope, fill: brand)
@@ -102,6 +113,7 @@
 #for item in report.summary {
   block(breakable: false, below: 1.2em)[
     #link(label("result-" + item.number), text(weight: 600, fill: brand)[#item.number #item.title])
+    #text(fill: muted)[of #item.subtitle]
     #if item.stale [*(stale)*] \
     #item.headline
   ]
