@@ -39,6 +39,7 @@ class PostgreSQL:
         settings = {"listen_addresses": "", "port": 5432, "unix_socket_directories": self.sockets, "jit": "off"}
         # Statements and their details would put patients' values into the log.
         settings |= {"log_min_error_statement": "panic", "log_error_verbosity": "terse", "log_checkpoints": "off"}
+        settings |= {"client_connection_check_interval": "500ms"}  # a killed worker's query lets go of its locks
         command = [str(binaries / "postgres"), "-D", str(self.cluster), *(f"--{k}={v}" for k, v in settings.items())]
         # After a kill, backends of the old server linger for a moment, and the new one refuses to start beside them.
         for _ in range(10):

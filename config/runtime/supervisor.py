@@ -107,4 +107,5 @@ def _hand_jobs_back() -> None:
     """The next start then takes them up at once, and an orderly stop never makes a job fail."""
     with suppress(DatabaseError):
         connection.close()  # the interrupt may have come in the middle of a query
+        connection.cursor().execute("SET statement_timeout = '5s'")  # failing that, their leases end by themselves
         Job.objects.filter(status__in=UNFINISHED).update(status=Status.QUEUED, progress=0, published_at=None)
