@@ -11,7 +11,14 @@ from analysis.kinds.shared import references, wording
 from analysis.kinds.shared.accounting import Design, gap_cautions, group_sizes, participants_table
 from analysis.kinds.shared.accuracy_tables import accuracy_table, confusion_table
 from analysis.kinds.shared.blocks import Block, Caution, Headline, Methods, Table
-from analysis.kinds.shared.markers import Failure, RankedMarker, each_marker, failure_cautions, ranking_methods
+from analysis.kinds.shared.markers import (
+    Failure,
+    RankedMarker,
+    each_marker,
+    failure_cautions,
+    ranking_methods,
+    selection_cautions,
+)
 from analysis.kinds.shared.parameters import Direction, MarkerParameters, option, prevalence_option, resamples_option
 from analysis.kinds.shared.population import Participants, Population
 from analysis.stats.accuracy import Accuracy, accuracy_of
@@ -47,6 +54,7 @@ class Optimum:
     midpoint: float  # as pROC reports it
     nearest_negative_value: float
     nearest_positive_value: float  # as cutpointr reports it
+    at_limit: bool  # one of those two stands for the results beyond a limit, and was not measured
     apparent: Accuracy
 
 
@@ -93,7 +101,9 @@ def compute_cutoff(population: Population, parameters: CutoffParameters, context
 def _analyse(marker: RankedMarker, parameters: CutoffParameters, context: Context) -> MarkerCutoffs:
     curve, sign, scores = marker.curve, marker.sign, marker.curve.scores
     whole_numbers = bool((scores == scores.round()).all())
-    lowest_is_censored = marker.beyond is not None and bool((marker.beyond * sign < 0).any())
+    lowest_is_censored, highest_is_censored = (
+        marker.beyond is not None and bool((marker.beyond * sign == side).any()) for side in (-1, 1)
+    )
 
     def cutoff_at(position: int, fewest_digits: int) -> float:
         negative, positive = scores[position - 1 : position + 1].tolist()
@@ -103,6 +113,7 @@ def _analyse(marker: RankedMarker, parameters: CutoffParameters, context: Contex
         return sign * between(negative, positive, fewest_digits=fewest_digits) + 0.0
 
     def optimum(name: str, position: int) -> Optimum:
+        context.progress(0)  # ties can be many
         accuracy = accuracy_of(
             curve.rank >= position,
             curve.is_case,
@@ -113,7 +124,8 @@ def _analyse(marker: RankedMarker, parameters: CutoffParameters, context: Contex
         negative, positive = (sign * scores[position - 1 : position + 1]).tolist()
         value = CRITERIA[name].value(accuracy.table.tp, accuracy.table.fp, curve.n_cases, curve.n_controls)
         cutoff, shown = cutoff_at(position, 12), cutoff_at(position, 4)
-        return Optimum(value, cutoff, shown, negative / 2 + positive / 2, negative, positive, accuracy)
+        at_limit = (lowest_is_censored and position == 1) or (highest_is_censored and position == len(scores) - 1)
+        return Optimum(value, cutoff, shown, negative / 2 + positive / 2, negative, positive, at_limit, accuracy)
 
     best = {name: optima(curve, CRITERIA[name]) for name in parameters.criteria}
     positions = np.union1d(curve.corners(MOST_STEPS)[1:-1], np.concatenate(list(best.values()))).tolist()
@@ -141,12 +153,15 @@ def _analyse(marker: RankedMarker, parameters: CutoffParameters, context: Contex
 
 
 def present_cutoff(result: CutoffResult, parameters: CutoffParameters) -> list[Block]:
-    ranked = sorted(result.markers, key=lambda item: -sum(_expected(item)))
+    # An apparent figure flatters, so it never outranks a validated one.
+    ranked = sorted(result.markers, key=lambda item: (item.out_of_bag is None, -sum(_expected(item))))
     participants = {item.marker: item.participants for item in ranked}
     return [
         _headline(ranked, parameters.confidence),
         *failure_cautions(result.failures),
         *_cautions(ranked, parameters),
+        *selection_cautions(len(ranked)),
+        *result.design.cautions(),
         *gap_cautions(participants),
         *_in_detail(ranked[0], parameters),
         _optima_table(ranked),
@@ -190,6 +205,13 @@ def _cautions(ranked: list[MarkerCutoffs], parameters: CutoffParameters) -> list
         for item in ranked[:MOST_IN_DETAIL]
         if len(tied := item.optima[name := parameters.criteria[0]]) > 1
     ]
+    if at_limit := [item.marker for item in ranked if item.chosen.at_limit]:
+        cautions.append(
+            Caution(
+                f"The cut-off of {wording.listing(at_limit)} lies at a limit of measurement: it only tells the results "
+                "beyond that limit from all others. An assay with another limit would need another cut-off."
+            )
+        )
     if unvalidated := [item.marker for item in ranked if item.out_of_bag is None]:
         cautions.append(
             Caution(
@@ -288,14 +310,16 @@ def _methods(result: CutoffResult, parameters: CutoffParameters) -> Methods:
         ),
         f"Cut-offs were chosen to {' and, separately, to '.join(criteria[name] for name in markers[0].optima)}; all "
         "tied optima are reported. A cut-off lies midway between two neighbouring observed values (or on the "
-        "positive one, for whole-number scores and next to a limit), and a value equal to it is positive. Programs "
-        "that print an observed value in place of the midpoint give the same table.",
+        "positive one, for neighbouring whole numbers and where only results beyond a limit are "
+        "negative), and a value equal to it is positive. Programs that print an observed value in place of the "
+        "midpoint give the same table.",
         f"The {wording.share(parameters.confidence)} intervals are Wilson's for proportions and by the log method for "
         "likelihood and odds ratios; for apparent performance they take the cut-off as given.",
         "Predictive values at the stated prevalence have Mercaldo's logit interval." * stated,
         "Where a subject gave several samples, intervals use the effective sample size of Rao and Scott." * clustered,
         f"Performance in new subjects is the mean out-of-bag performance over {parameters.resamples:,} bootstrap "
-        "resamples of subjects, stratified by outcome, with percentile intervals." * validated,
+        "resamples of subjects, stratified by outcome. Its interval spans the Wilson intervals around that mean and "
+        "around the apparent value; the cut-off's own interval is from percentiles." * validated,
     ]
     cited = [references.YOUDEN, references.WILSON, references.SIMEL]
     cited += [references.MERCALDO] * stated + [references.RAO_SCOTT] * clustered

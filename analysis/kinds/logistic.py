@@ -9,17 +9,17 @@ from scipy.special import expit, logit
 from analysis.kinds.figures.model import SCurve, forest_plot, s_curve_figure
 from analysis.kinds.kind import AnalysisKind
 from analysis.kinds.shared import references, wording
-from analysis.kinds.shared.accounting import Design, gap_cautions, group_sizes, participants_table
+from analysis.kinds.shared.accounting import Design, gap_cautions, group_sizes, participants_table, repeat_cautions
 from analysis.kinds.shared.accuracy_tables import accuracy_table, confusion_table
 from analysis.kinds.shared.blocks import Block, Caution, Headline, Methods, Table
 from analysis.kinds.shared.dataset import Column
-from analysis.kinds.shared.model import Specification, build_pipeline, predictors, specify
+from analysis.kinds.shared.model import OPTIMISM_INTERVALS, Specification, build_pipeline, predictors, specify
 from analysis.kinds.shared.parameters import ModelParameters, option, prevalence_option, resamples_option
 from analysis.kinds.shared.population import Participants, Population
 from analysis.stats.accuracy import Accuracy, accuracy_of
 from analysis.stats.estimate import Estimate, Floats, ratio_from_log
-from analysis.stats.logistic import ChiSquare, Coefficient, HosmerLemeshow, hosmer_lemeshow, infer, risk_groups
-from analysis.stats.performance import performance_of
+from analysis.stats.logistic import ChiSquare, Coefficient, HosmerLemeshow, hosmer_lemeshow, infer
+from analysis.stats.performance import performance_of, score_groups
 from analysis.stats.pipeline import Pipeline
 from analysis.stats.resampling import Context
 from analysis.stats.validation import by_bootstrap
@@ -71,13 +71,15 @@ def compute_logistic(population: Population, parameters: LogisticParameters, con
     analysed = population.complete(columns)
     is_case, subjects, confidence = analysed.is_case, analysed.subjects, parameters.confidence
     pipeline = build_pipeline(columns, analysed, parameters)
-    fitted = pipeline.fit()
-    inference = infer(pipeline, fitted, confidence)
+    fitted = pipeline.fit(context)
+    inference = infer(pipeline, fitted, confidence, context)
     scores = pipeline.scores(fitted)
     apparent = performance_of(scores, is_case, subjects, confidence)
     prevalence = parameters.prevalence
     shift = 0.0 if prevalence is None else float(logit(prevalence) - logit(is_case.mean()))
-    validated = by_bootstrap(pipeline, fitted, resamples=parameters.resamples, confidence=confidence, context=context)
+    validated = by_bootstrap(
+        pipeline, fitted, resamples=parameters.resamples, confidence=confidence, context=context, calibrate=False
+    )
     # Rounded, so that a group whose fitted probability is exactly the threshold does not fall short by an ulp.
     called = np.round(scores + shift - logit(parameters.threshold), 9) >= 0
     return LogisticResult(
@@ -135,7 +137,7 @@ def _s_curve(
     else:
         title, positions, intercept, slope = "Model score (log odds)", scores + shift, 0.0, 1.0
         lowest, highest = -6.0, 6.0
-    group = risk_groups(scores, 10)
+    group = score_groups(scores, 10)
     centres = np.array([np.median(positions[group == index]) for index in range(group.max() + 1)])
     shares = np.bincount(group, pipeline.is_case) / np.bincount(group)
     grid = np.linspace(min(lowest, centres.min()), max(highest, centres.max()), 200)
@@ -158,7 +160,9 @@ def present_logistic(result: LogisticResult, parameters: LogisticParameters) -> 
         _coefficient_table(result, confidence),
         _test_table(result),
         s_curve_figure(result.s_curve, assumption),
-        confusion_table(result.classification.table, f"Classification at {rule}, {assumption}"),
+        confusion_table(
+            result.classification.table, f"Classification of these samples at {rule}, taking probabilities {assumption}"
+        ),
         accuracy_table(
             result.classification,
             f"Apparent performance at {rule}",
@@ -181,7 +185,12 @@ def _headline(result: LogisticResult, confidence: float) -> Headline:
 
 
 def _cautions(result: LogisticResult, parameters: LogisticParameters) -> list[Caution]:
-    cautions = [*result.specification.cautions(), *gap_cautions({"the model": result.participants})]
+    cautions = [
+        *result.specification.cautions(),
+        *repeat_cautions(result.participants),
+        *result.design.cautions(),
+        *gap_cautions({"the model": result.participants}),
+    ]
     if result.hosmer_lemeshow and result.hosmer_lemeshow.p_value < 0.05:
         cautions.append(
             Caution(
@@ -268,7 +277,8 @@ def _methods(result: LogisticResult, parameters: LogisticParameters) -> Methods:
         f"The Hosmer-Lemeshow test used {len(fit.group_sizes)} groups between quantiles of the fitted probability."
         if fit
         else "",
-        f"The AUC was corrected for optimism with {parameters.resamples:,} bootstrap resamples of subjects.",
+        f"The AUC was corrected for optimism with {parameters.resamples:,} bootstrap resamples of subjects. "
+        + OPTIMISM_INTERVALS,
         ""
         if parameters.prevalence is None
         else f"The intercept was shifted to a prevalence of {wording.share(parameters.prevalence)} for probabilities.",

@@ -6,7 +6,14 @@ from analysis.kinds.kind import AnalysisKind
 from analysis.kinds.shared import charts, references, wording
 from analysis.kinds.shared.accounting import Design, gap_cautions, group_sizes, participants_table
 from analysis.kinds.shared.blocks import Block, Caution, Figure, Headline, Methods, Table
-from analysis.kinds.shared.markers import Failure, RankedMarker, each_marker, failure_cautions, ranking_methods
+from analysis.kinds.shared.markers import (
+    Failure,
+    RankedMarker,
+    each_marker,
+    failure_cautions,
+    ranking_methods,
+    selection_cautions,
+)
 from analysis.kinds.shared.parameters import Direction, MarkerParameters
 from analysis.kinds.shared.population import Participants, Population
 from analysis.stats.estimate import Estimate, Floats
@@ -94,6 +101,8 @@ def present_roc(result: RocResult, parameters: RocParameters) -> list[Block]:
         _headline(ranked, result.design, parameters.confidence),
         *failure_cautions(result.failures),
         *_cautions(ranked),
+        *selection_cautions(len(ranked)),
+        *result.design.cautions(),
         *gap_cautions({item.marker: item.participants for item in ranked}),
         _figure(ranked),
         _table(shown, len(ranked), parameters.confidence),
@@ -113,7 +122,7 @@ def _headline(ranked: list[MarkerRoc], design: Design, confidence: float) -> Hea
     lead = f"{best.marker} had an AUC of {auc} for {groups}"
     if len(ranked) > 1:
         lead = f"Of {len(ranked):,} markers, {best.marker} was best at {groups}, with an AUC of {auc}"
-    return Headline(f"{lead} in {group_sizes(best.participants)}, which is {wording.auc_verdict(best.auc.estimate)}.")
+    return Headline(f"{lead} in {group_sizes(best.participants)}, which is {wording.auc_verdict(best.auc)}.")
 
 
 def _cautions(ranked: list[MarkerRoc]) -> list[Caution]:
@@ -129,27 +138,25 @@ def _cautions(ranked: list[MarkerRoc]) -> list[Caution]:
         (constant, "Every sample has the same value of {}, so the AUC is 0.5 and there is no usable cut-off."),
         (
             lambda item: item.delong_variance is None,
-            "There is no interval or p-value for {}: these need at least two cases and two controls.",
+            "There is no interval or p-value for {}: these need at least two cases and two controls, counted in "
+            "subjects.",
         ),
         (
-            lambda item: item.delong_variance == 0 and not constant(item),
+            lambda item: item.delong_variance == 0 and item.auc.estimate in (0, 1),
             "Cases and controls do not overlap at all on {}. DeLong's interval then has zero width, which "
             "understates the uncertainty, so none is shown. A larger sample may well overlap.",
         ),
+        (
+            lambda item: item.delong_variance == 0 and 0 < item.auc.estimate < 1 and not constant(item),
+            "There is no interval or p-value for {}: every subject's samples rank alike, which leaves no variation "
+            "between subjects to estimate them from.",
+        ),
     )
-    cautions = [
+    return [
         Caution(text.format(wording.listing(names)))
         for applies, text in findings
         if (names := [item.marker for item in ranked if applies(item)])
     ]
-    if len(ranked) >= 10:
-        cautions.append(
-            Caution(
-                f"The best of {len(ranked):,} markers looks better than it will in new subjects, and the p-values "
-                "are not adjusted for the number tried."
-            )
-        )
-    return cautions
 
 
 def _figure(ranked: list[MarkerRoc]) -> Figure:

@@ -14,7 +14,7 @@ from analysis.kinds.shared import references, wording
 from analysis.kinds.shared.accounting import Design, gap_cautions, group_sizes, participants_table
 from analysis.kinds.shared.blocks import Block, Caution, Headline, Methods, Table
 from analysis.kinds.shared.dataset import Dataset
-from analysis.kinds.shared.model import Specification, build_pipeline, predictors, specify
+from analysis.kinds.shared.model import OPTIMISM_INTERVALS, Specification, build_pipeline, predictors, specify
 from analysis.kinds.shared.parameters import (
     ModelParameters,
     Selection,
@@ -127,7 +127,7 @@ def compute_validation(population: Population, parameters: ValidationParameters,
     is_case, subjects, confidence = analysed.is_case, analysed.subjects, parameters.confidence
     pipeline = build_pipeline(columns, analysed, parameters)
     trained, tested = _parts(population, analysed, parameters, context)
-    fitted = pipeline.fit(trained)
+    fitted = pipeline.fit(context, trained)
     if parameters.method == "bootstrap":
         validated = by_bootstrap(
             pipeline, fitted, resamples=parameters.resamples, confidence=confidence, context=context
@@ -207,14 +207,26 @@ def _headline(result: ValidationResult, parameters: ValidationParameters) -> Hea
     validated = result.validated
     auc = wording.with_interval(validated.auc, three_places, parameters.confidence)
     calibration = ""
-    if validated.calibration_slope:
+    if validated.calibration_slope and not wording.includes_chance(validated.auc):
         calibration = f", and a calibration slope of {two_places(validated.calibration_slope.estimate)}"
-    verdict = wording.auc_verdict(validated.auc.estimate)
+    verdict = wording.auc_verdict(validated.auc)
     return Headline(f"{setting}, the model had an AUC of {auc}, which is {verdict}{calibration}.")
 
 
 def _cautions(result: ValidationResult) -> list[Caution]:
     texts = []
+    if wording.includes_chance(result.validated.auc):
+        texts.append(
+            "The interval of the AUC includes 0.5, so the model may be no better than chance. Its calibration slope "
+            "is then unstable and says little."
+            + " The bootstrap flatters such a model; cross-validation does not."
+            * (result.method == "bootstrap")
+        )
+    if result.validated.auc.lower is None:
+        texts.append(
+            "The AUC has no interval, because the scores of cases and controls do not overlap or do not vary. That "
+            "is no sign of certainty: a larger sample may well differ."
+        )
     ratio = result.validated.observed_over_expected
     if ratio and ratio.lower and ratio.upper and not ratio.lower <= 1 <= ratio.upper:
         texts.append(
@@ -239,7 +251,12 @@ def _cautions(result: ValidationResult) -> list[Caution]:
             f"In {result.separated_refits:,} of {result.refits:,} refits the predictors separated cases from controls. "
             "The model is too large for these data, and its validation is unstable."
         )
-    return [*map(Caution, texts), *result.specification.cautions(), *gap_cautions({"the model": result.participants})]
+    return [
+        *map(Caution, texts),
+        *result.specification.cautions(),
+        *result.design.cautions(),
+        *gap_cautions({"the model": result.participants}),
+    ]
 
 
 def _performance_table(result: ValidationResult, confidence: float) -> Table:
@@ -251,7 +268,8 @@ def _performance_table(result: ValidationResult, confidence: float) -> Table:
         ("Calibration intercept, with that slope", "0", "0.000", validated.calibration_intercept),
     ]
     if not result.refits:
-        measures.insert(1, ("AUC, with the symmetric interval", *measures[0][1:3], validated.auc_symmetric))
+        if validated.auc.lower is not None:
+            measures.insert(1, ("AUC, with the symmetric interval", *measures[0][1:3], validated.auc_symmetric))
         measures += [
             ("Calibration in the large (slope held at 1)", "0", "0.000", validated.calibration_in_the_large),
             ("Observed over expected", "1", "1.000", validated.observed_over_expected),
@@ -275,11 +293,11 @@ def _methods(result: ValidationResult, parameters: ValidationParameters) -> Meth
     procedure = {
         "bootstrap": f"It was refitted in each of {result.refits:,} unstratified bootstrap resamples of subjects. "
         "Optimism, the mean of a refit's performance in its resample less that in the original data, was subtracted "
-        "from the apparent performance. Intervals come from the spread of the optimism over the resamples.",
+        "from the apparent performance. " + OPTIMISM_INTERVALS,
         "cross_validation": f"It was refitted in {wording.count(parameters.repeats, 'repeat')} of "
         f"{parameters.folds}-fold cross-validation, with folds of whole subjects stratified by outcome. The AUC is the "
-        "mean over folds; other measures are from each repeat's pooled predictions, averaged. Intervals treat those "
-        "predictions as fixed.",
+        "mean over folds; other measures are from each repeat's pooled predictions, averaged. Variances that "
+        "take those predictions as fixed were enlarged for overlapping training sets, after Nadeau and Bengio.",
         "split": f"A random {wording.share(parameters.test_share)} of the case and of the control subjects was set "
         f"aside; the model was fitted on the rest {frozen}",
         "external": "It was fitted on the samples "
@@ -296,7 +314,8 @@ def _methods(result: ValidationResult, parameters: ValidationParameters) -> Meth
         )
     )
     text = " ".join([result.design.methods(), result.specification.methods(), procedure, calibration])
-    return Methods(text, [references.HARRELL, references.COX, *[references.DELONG] * (result.method != "bootstrap")])
+    cited = {"bootstrap": [references.HARRELL], "cross_validation": [references.DELONG, references.NADEAU_BENGIO]}
+    return Methods(text, [*cited.get(result.method, [references.DELONG]), references.COX])
 
 
 VALIDATION = AnalysisKind(

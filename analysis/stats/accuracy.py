@@ -12,6 +12,7 @@ from analysis.stats.estimate import (
     normal_quantile,
     ratio_from_log,
     se_of_mean,
+    widened,
 )
 
 
@@ -79,6 +80,12 @@ def _share(hits: Flags, subjects: Integers) -> _Share:
 
 def proportion(hits: Flags, subjects: Integers, confidence: float) -> Estimate | None:
     return _share(hits, subjects).interval(confidence) if len(hits) else None
+
+
+def expected_proportion(expected: float, hits: Flags, subjects: Integers, confidence: float) -> Estimate:
+    """A validated share, whose interval spans Wilson's around it and around the apparent share of `hits`."""
+    apparent = _share(hits, subjects)
+    return widened(_Share(expected, apparent.size).interval(confidence), apparent.interval(confidence))
 
 
 def accuracy_of(

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from analysis.stats.estimate import Estimate, Floats, NotEstimable, count_subjects, percentile_interval
+from analysis.stats.accuracy import expected_proportion
+from analysis.stats.estimate import Estimate, Floats, NotEstimable, group_subjects, percentile_limits
 from analysis.stats.resampling import Context, bootstrap_weights
 from analysis.stats.roc import RocCurve
 
@@ -73,17 +74,21 @@ class OutOfBag:
 def out_of_bag(
     curve: RocCurve, criterion: Criterion, *, sign: int, resamples: int, confidence: float, context: Context
 ) -> OutOfBag | None:
-    """None where there are too few cases or controls to resample. A score times `sign` is the marker's value."""
-    is_case, subjects = curve.is_case, curve.subjects
-    if min(count_subjects(subjects[is_case]), count_subjects(subjects[~is_case])) < FEWEST_TO_RESAMPLE:
+    """None where there are too few cases or controls to resample. A score times `sign` is the marker's value.
+
+    Percentiles of the draws would make poor intervals: each draw tests on only a third of the subjects, and all of
+    them agree on 100% when no case happens to be missed.
+    """
+    if min(group_subjects(curve.subjects, curve.is_case)) < FEWEST_TO_RESAMPLE:
         return None
     order = np.argsort(curve.rank, kind="stable")
-    starts = np.searchsorted(curve.rank[order], np.arange(len(curve.scores)))
-    is_case, scores = is_case[order], curve.scores[curve.rank[order]]
+    rank, is_case, subjects = curve.rank[order], curve.is_case[order], curve.subjects[order]
+    starts, scores = np.searchsorted(rank, np.arange(len(curve.scores))), curve.scores[rank]
     blocks = []
-    for weights in bootstrap_weights(subjects[order], is_case, resamples=resamples, stratified=True, context=context):
-        cases = np.add.reduceat(weights * is_case, starts, axis=1)
-        controls = np.add.reduceat(weights * ~is_case, starts, axis=1)
+    for weights in bootstrap_weights(subjects, is_case, resamples=resamples, stratified=True, context=context):
+        cases, controls = weights * is_case, weights * ~is_case
+        if len(starts) < len(rank):
+            cases, controls = (np.add.reduceat(group, starts, axis=1) for group in (cases, controls))
         cutoffs = _best_cutoffs(curve.scores, cases, controls, criterion)
         missed = weights == 0
         called = missed & (scores >= cutoffs[:, None])
@@ -91,14 +96,12 @@ def out_of_bag(
         blocks.append(np.column_stack([cutoffs, *counts]))
     draws = np.vstack(blocks)
     cutoffs, tp, n_cases, fp, n_controls = draws[(draws[:, 2] > 0) & (draws[:, 4] > 0)].T
-    sensitivity, specificity = tp / n_cases, 1 - fp / n_controls
-    lowest, highest = np.quantile(sign * cutoffs, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
-    return OutOfBag(
-        resamples=len(cutoffs),
-        sensitivity=percentile_interval(sensitivity.mean(), sensitivity, confidence),
-        specificity=percentile_interval(specificity.mean(), specificity, confidence),
-        cutoff_limits=(lowest, highest),
+    right = (rank >= optima(curve, criterion)[0]) == is_case
+    sensitivity, specificity = (
+        expected_proportion(float(shares.mean()), right[group], subjects[group], confidence)
+        for shares, group in ((tp / n_cases, is_case), (1 - fp / n_controls, ~is_case))
     )
+    return OutOfBag(len(cutoffs), sensitivity, specificity, percentile_limits(sign * cutoffs, confidence))
 
 
 def _best_cutoffs(scores: Floats, cases: Floats, controls: Floats, criterion: Criterion) -> Floats:

@@ -51,13 +51,28 @@ def logit_interval(share: float, se: float | None, confidence: float) -> Estimat
     return Estimate(float(share), float(expit(logit(share) - margin)), float(expit(logit(share) + margin)))
 
 
-def percentile_interval(estimate: float, draws: Floats, confidence: float) -> Estimate:
-    lower, upper = np.quantile(draws, [(1 - confidence) / 2, (1 + confidence) / 2])
-    return Estimate(float(estimate), float(lower), float(upper))
+def percentile_limits(draws: Floats, confidence: float) -> tuple[float, float]:
+    lower, upper = np.quantile(draws, [(1 - confidence) / 2, (1 + confidence) / 2]).tolist()
+    return lower, upper
+
+
+def widened(estimate: Estimate, other: Estimate) -> Estimate:
+    """The estimate, with an interval that takes in the other's too."""
+    limits = [limit for item in (estimate, other) for limit in (item.lower, item.upper) if limit is not None]
+    return (
+        Estimate(estimate.estimate, min(*limits, estimate.estimate), max(*limits, estimate.estimate))
+        if limits
+        else estimate
+    )
 
 
 def count_subjects(subjects: Integers) -> int:
     return int(np.count_nonzero(np.bincount(subjects)))
+
+
+def group_subjects(subjects: Integers, is_case: Flags) -> tuple[int, int]:
+    """How many subjects gave a case sample, and how many a control sample. One subject may give both."""
+    return count_subjects(subjects[is_case]), count_subjects(subjects[~is_case])
 
 
 def has_repeats(subjects: Integers) -> bool:

@@ -2,14 +2,15 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from scipy.special import chdtrc, ndtr
 from statsmodels.discrete.discrete_model import Logit
 
-from analysis.stats.estimate import Estimate, Flags, Floats, Integers, has_repeats, ratio_from_log, wald
+from analysis.stats.estimate import Estimate, Flags, Floats, Integers, NotEstimable, has_repeats, ratio_from_log, wald
 from analysis.stats.pipeline import Pipeline
+from analysis.stats.resampling import Context
+from analysis.stats.solver import fit_logistic
 
 
 @dataclass(frozen=True)
@@ -46,41 +47,56 @@ class Inference:
     cluster_robust: bool
 
 
-def infer(pipeline: Pipeline, start: Floats, confidence: float) -> Inference:
-    clustered = has_repeats(pipeline.subjects)
-    options = {"cov_type": "cluster", "cov_kwds": {"groups": pipeline.subjects}} if clustered else {}
-    full = _fit(pipeline.matrix, pipeline.is_case, start_params=start, **options)
-    covariance = full.cov_params()
+def infer(pipeline: Pipeline, start: Floats, confidence: float, context: Context) -> Inference:
+    """`start` is the pipeline's own fit: statsmodels never shortens a step, and from zero it can diverge."""
+    matrix, is_case, clustered = pipeline.matrix, pipeline.is_case, has_repeats(pipeline.subjects)
+    fitted, full, covariance = _fit(matrix, is_case, start, pipeline.subjects if clustered else None)
+    scaled_errors = np.sqrt(np.diag(covariance))
+    correlation = covariance / scaled_errors / scaled_errors[:, None]
 
     def test_without(positions: Integers) -> ChiSquare:
+        context.progress(0)
         if clustered:
-            tested = full.params[positions]
-            statistic = tested @ np.linalg.pinv(covariance[np.ix_(positions, positions)]) @ tested
+            z = (fitted / scaled_errors)[positions]
+            statistic = float(z @ np.linalg.solve(correlation[np.ix_(positions, positions)], z))
         else:
-            statistic = 2 * (full.llf - _fit(np.delete(pipeline.matrix, positions, axis=1), pipeline.is_case).llf)
+            statistic = 2 * (full - fit_logistic(np.delete(matrix, positions, axis=1), is_case).log_likelihoods[0])
         return ChiSquare.of(statistic, len(positions))
 
     mapping = pipeline.to_own_units
-    estimates, errors = mapping @ full.params, np.sqrt(np.diag(mapping @ covariance @ mapping.T))
+    estimates = mapping @ fitted
+    errors = np.append(np.sqrt(mapping[0] @ covariance @ mapping[0]), (scaled_errors / pipeline.spread)[1:])
     return Inference(
         coefficients=[
             _coefficient(name, estimate, se, confidence)
             for name, estimate, se in zip(pipeline.names, estimates.tolist(), errors.tolist(), strict=True)
         ],
-        log_likelihood=float(full.llf),
+        log_likelihood=full,
         omnibus_test=test_without(np.arange(1, len(start))),
         term_tests={term.name: test_without(pipeline.positions[term.column]) for term in pipeline.terms},
         cluster_robust=clustered,
     )
 
 
-def _fit(matrix: Floats, is_case: Flags, **options: Any) -> Any:
+def _fit(matrix: Floats, is_case: Flags, start: Floats, clusters: Integers | None) -> tuple[Floats, float, Floats]:
+    """The coefficients, the log-likelihood and the coefficients' covariance."""
+    options = {} if clusters is None else {"cov_type": "cluster", "cov_kwds": {"groups": clusters}}
     with warnings.catch_warnings():
         # An extreme concentration overflows exp() on the way to a probability of exactly 0 or 1, which is right.
         warnings.filterwarnings("ignore", "overflow encountered", RuntimeWarning)
-        fitted = Logit(is_case.astype(float), matrix, check_rank=False).fit(disp=False, maxiter=100, **options)
-        fitted.llf  # noqa: B018 - computed lazily, so read while the filter holds
-    return fitted
+        model = Logit(is_case.astype(float), matrix, check_rank=False)
+        # Its tolerance is absolute, and rounding error alone would exceed it where coefficients are large.
+        fitted = model.fit(start_params=start, disp=False, tol=1e-6 * (1 + np.abs(start).max()), **options)
+        covariance, information = fitted.cov_params(), -model.hessian(fitted.params)
+        log_likelihood = float(fitted.llf)
+    # Robust over model-based variance, in the direction where it is least.
+    if clusters is not None and np.linalg.eigvals(covariance @ information).real.min() < 1e-8:
+        raise NotEstimable(
+            "There are too few subjects, or they are too alike, for standard errors that allow for several samples "
+            "from one subject. Choose fewer predictors, merge a level that only one subject has, or keep one sample "
+            "of each subject."
+        )
+    return fitted.params, log_likelihood, covariance
 
 
 def _coefficient(name: str, estimate: float, se: float, confidence: float) -> Coefficient:
@@ -89,7 +105,7 @@ def _coefficient(name: str, estimate: float, se: float, confidence: float) -> Co
     return Coefficient(name, estimate, se, interval.lower, interval.upper, z, float(2 * ndtr(-abs(z))), odds_ratio)
 
 
-def risk_groups(risks: Floats, groups: int) -> Integers:
+def _quantile_groups(risks: Floats, groups: int) -> Integers:
     """Groups between quantiles of risk, closed on the right, as in R's hoslem.test. Ties can make them fewer."""
     breaks = np.unique(np.quantile(risks, np.linspace(0, 1, groups + 1)))
     return np.unique(np.searchsorted(breaks[1:-1], risks, side="left"), return_inverse=True)[1]
@@ -102,7 +118,7 @@ class HosmerLemeshow(ChiSquare):
 
 def hosmer_lemeshow(risks: Floats, is_case: Flags, groups: int) -> HosmerLemeshow | None:
     """None where the fitted risks form fewer than three groups, which leaves no degree of freedom."""
-    group = risk_groups(risks, groups)
+    group = _quantile_groups(risks, groups)
     sizes, observed = np.bincount(group), np.bincount(group, is_case)
     if len(sizes) < 3:
         return None

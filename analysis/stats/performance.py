@@ -18,9 +18,8 @@ from analysis.stats.estimate import (
     se_of_mean,
     wald,
 )
-from analysis.stats.logistic import risk_groups
 from analysis.stats.roc import RocCurve, area_under
-from analysis.stats.solver import Fits, fit_logistic
+from analysis.stats.solver import fit_logistic
 
 
 @dataclass(frozen=True)
@@ -55,14 +54,15 @@ def performance_of(scores: Floats, is_case: Flags, subjects: Integers, confidenc
     shift = float(logit(is_case.mean()) - np.median(scores))
     level = _regress(np.ones((len(scores), 1)), is_case, subjects, offset=scores + shift)
     share, expected = float(is_case.mean()), max(float(risks.mean()), 1e-300)
-    share_se = se_of_mean(is_case.astype(float), subjects)
+    # Both sums vary from sample to sample, and together; where the design fixes the observed one, the other remains.
+    ratio_se = se_of_mean(is_case / share - risks / expected, subjects)
     return Performance(
         auc=area.auc,
         brier=logit_interval(errors.mean(), se_of_mean(errors, subjects), confidence),
         calibration_slope=wald(*line[1], confidence) if line else None,
         calibration_intercept=wald(*line[0], confidence) if line else None,
         calibration_in_the_large=wald(level[0][0] + shift, level[0][1], confidence) if level else None,
-        observed_over_expected=ratio_from_log(np.log(share / expected), share_se / share, confidence),
+        observed_over_expected=ratio_from_log(np.log(share / expected), ratio_se, confidence),
         auc_symmetric=area.symmetric,
         calibration_slope_se=line[1][1] if line else None,
         calibration_in_the_large_se=level[0][1] if level else None,
@@ -73,28 +73,37 @@ def _regress(
     matrix: Floats, is_case: Flags, subjects: Integers, offset: Floats | float = 0.0
 ) -> list[tuple[float, float]] | None:
     """Each coefficient with its standard error, which is cluster-robust where subjects repeat."""
-    fits = fit_logistic(matrix, is_case, np.ones((1, len(is_case))), offset=offset)
+    fits = fit_logistic(matrix, is_case, offset=offset)
     if not fits.converged[0]:
         return None
-    risks = expit(matrix @ fits.coefficients[0] + offset)
-    covariance = np.linalg.pinv((matrix.T * risks * (1 - risks)) @ matrix)
+    log_odds = matrix @ fits.coefficients[0] + offset
+    risks = expit(log_odds)
+    information = (matrix.T * risks * expit(-log_odds)) @ matrix
+    scale = np.outer(*[np.sqrt(np.diag(information))] * 2)
+    if not scale.all() or np.linalg.det(information / scale) < 1e-12:
+        return None
+    covariance = np.linalg.inv(information / scale) / scale
+    variances = np.diag(covariance)
     if has_repeats(subjects):
         totals = np.array([np.bincount(subjects, column * (is_case - risks)) for column in matrix.T])
         n_subjects = count_subjects(subjects)
-        covariance = covariance @ (totals @ totals.T) @ covariance * n_subjects / max(n_subjects - 1, 1)
-    return list(zip(fits.coefficients[0].tolist(), np.sqrt(np.diag(covariance)).tolist(), strict=True))
+        variances = ((covariance @ totals) ** 2).sum(axis=1) * n_subjects / max(n_subjects - 1, 1)
+    return list(zip(fits.coefficients[0].tolist(), np.sqrt(variances).tolist(), strict=True))
 
 
-def calibration_lines(scores: Floats, is_case: Flags) -> Fits:
-    """The intercept and slope of the outcome on each row of scores."""
-    matrices = np.stack([np.ones_like(scores), scores], axis=-1)
-    return fit_logistic(matrices, is_case, np.ones_like(scores))
+def score_groups(scores: Floats, most: int) -> Integers:
+    """For plots: each distinct score where they are few, and otherwise groups between quantiles."""
+    distinct, group = np.unique(scores, return_inverse=True)
+    if len(distinct) <= most:
+        return group
+    breaks = np.quantile(scores, np.linspace(0, 1, most + 1)[1:-1])
+    return np.unique(np.searchsorted(breaks, scores), return_inverse=True)[1]
 
 
 def calibration_groups(scores: Floats, is_case: Flags, subjects: Integers, confidence: float) -> list[CalibrationGroup]:
     """Up to ten groups of equal size by predicted risk, of about twenty samples or more."""
     risks = expit(scores)
-    group = risk_groups(risks, int(np.clip(len(risks) // 20, 3, 10)))
+    group = score_groups(scores, int(np.clip(len(risks) // 20, 3, 10)))
     members = (group == index for index in range(group.max() + 1))
     return [
         CalibrationGroup(

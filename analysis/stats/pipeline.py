@@ -6,13 +6,15 @@ from typing import Literal
 
 import numpy as np
 
-from analysis.stats.estimate import Flags, Floats, Integers, NotEstimable, count_subjects
-from analysis.stats.separation import refuse_separation
+from analysis.stats.estimate import Flags, Floats, Integers, NotEstimable, group_subjects
+from analysis.stats.resampling import Context
+from analysis.stats.separation import refuse_joint_separation, refuse_separation_by_one
 from analysis.stats.solver import Fits, fit_logistic
 
 Transform = Literal["log2", "log10", "ln"]
 TRANSFORMS = {"log2": np.log2, "log10": np.log10, "ln": np.log}
 MOST_COEFFICIENTS = 100
+FARTHEST = 1e30  # in interquartile ranges from the median; products of such values must still fit in a double
 
 
 @dataclass(frozen=True)
@@ -67,17 +69,27 @@ class Pipeline:
         lower, self.centre, upper = np.quantile(self.encoded, [0.25, 0.5, 0.75], axis=0)
         self.spread = np.where(upper > lower, upper - lower, np.ptp(self.encoded, axis=0))
         self.spread[self.spread == 0], self.centre[0] = 1, 0
-        self.matrix = (self.encoded - self.centre) / self.spread
+        if (extreme := np.ptp(self.encoded, axis=0) / FARTHEST > self.spread).any():
+            raise NotEstimable(
+                f"{self.names[int(extreme.argmax())]} has values too far from the rest to compute with. Check them, "
+                "or use a log transform."
+            )
+        self.matrix = np.asfortranarray((self.encoded - self.centre) / self.spread)
 
-    def fit(self, rows: Flags | None = None) -> Floats:
+    def fit(self, context: Context, rows: Flags | None = None) -> Floats:
         """Coefficients on the scale of `matrix`, or the reason why these rows have no ordinary estimate."""
         chosen = slice(None) if rows is None else rows
         matrix, is_case = self.matrix[chosen], self.is_case[chosen]
         self._refuse_too_few(is_case, self.subjects[chosen])
+        self._refuse_unseen_levels(self.encoded[chosen])
         self._refuse_redundancy(matrix)
-        fits = fit_logistic(matrix, is_case, np.ones((1, len(is_case))))
+        refuse_separation_by_one(self.encoded[chosen], is_case, self.positions)
+        fits = fit_logistic(matrix, is_case)
         if not fits.converged[0]:
-            refuse_separation(matrix, is_case, self.positions)
+            refuse_joint_separation(matrix, is_case, self.positions, context)
+            # An estimate exists, then, but one near separation lies many steps away.
+            fits = fit_logistic(matrix, is_case, most_steps=200)
+        if not fits.converged[0]:
             raise NotEstimable(
                 "The model did not converge, which happens when a predictor has a few extreme values or two "
                 "predictors are nearly the same. Try a log transform, or leave one out."
@@ -98,7 +110,7 @@ class Pipeline:
         Summed term by term: a matrix product may round equal samples differently, and so break their tie.
         """
         total = np.zeros((*coefficients.shape[:-1], len(self.matrix)))
-        for position, column in enumerate(np.ascontiguousarray(self.matrix.T)):
+        for position, column in enumerate(self.matrix.T):
             total += coefficients[..., position, None] * column
         return total
 
@@ -110,7 +122,7 @@ class Pipeline:
         return mapping
 
     def _refuse_too_few(self, is_case: Flags, subjects: Integers) -> None:
-        cases, controls = count_subjects(subjects[is_case]), count_subjects(subjects[~is_case])
+        cases, controls = group_subjects(subjects, is_case)
         needed = max(len(self.names) - 1, 2)
         if min(cases, controls) < needed:
             raise NotEstimable(
@@ -118,10 +130,24 @@ class Pipeline:
                 f"{cases:,} and {controls:,}. Choose fewer predictors, or ones with fewer gaps."
             )
 
+    def _refuse_unseen_levels(self, encoded: Floats) -> None:
+        for term in self.terms:
+            if term.reference is None:
+                continue
+            counts = encoded[:, self.positions[term.column]].sum(axis=0).tolist()
+            for level, count in zip((term.reference, *term.levels), (len(encoded) - sum(counts), *counts), strict=True):
+                if not count:
+                    raise NotEstimable(
+                        f"Some test samples have the {term.column} “{level}” and no training sample does, so the model "
+                        f"cannot score them. Leave out {term.column}, or keep only the levels that both groups have."
+                    )
+
     def _refuse_redundancy(self, matrix: Floats) -> None:
         for name, column in zip(self.names[1:], matrix.T[1:], strict=True):
             if np.ptp(column) == 0:
                 raise NotEstimable(f"{name} is the same in every sample that the model is fitted on. Leave it out.")
+        # Rows are scaled too, or one sample that is extreme in two predictors would make them look alike.
+        matrix = matrix / np.abs(matrix).max(axis=1, keepdims=True)
         novelty = np.abs(np.diag(np.linalg.qr(matrix / np.linalg.norm(matrix, axis=0), mode="r")))
         if novelty.min() < 1e-9:
             name = self.names[int((novelty < 1e-9).argmax())]

@@ -13,6 +13,7 @@ from analysis.stats.estimate import (
     Integers,
     NotEstimable,
     count_subjects,
+    group_subjects,
     has_repeats,
     logit_interval,
     normal_quantile,
@@ -46,7 +47,8 @@ class RocCurve:
         if len(self.true_positives) <= most:
             return np.arange(len(self.true_positives))
         travelled = 2 - self.true_positives / self.n_cases - self.false_positives / self.n_controls
-        return np.unique(np.searchsorted(travelled, np.linspace(0, 2, most)))
+        positions = np.searchsorted(travelled, np.linspace(0, 2, most))
+        return positions[np.append(True, positions[1:] > positions[:-1])]
 
 
 @dataclass(frozen=True)
@@ -82,7 +84,7 @@ def _delong_variance(curve: RocCurve, auc: float, controls_below: Floats) -> flo
     With one sample a subject the cross term vanishes and this is DeLong's variance exactly.
     """
     is_case, subjects = curve.is_case, curve.subjects
-    with_case, with_control = count_subjects(subjects[is_case]), count_subjects(subjects[~is_case])
+    with_case, with_control = group_subjects(subjects, is_case)
     if min(with_case, with_control) < 2:
         return None
     if len(curve.scores) == 1 or auc in (0, 1):
@@ -93,12 +95,11 @@ def _delong_variance(curve: RocCurve, auc: float, controls_below: Floats) -> flo
     of_cases = np.bincount(subjects[is_case], case_placements[curve.rank[is_case]], size) / curve.n_cases
     of_controls = np.bincount(subjects[~is_case], control_placements[curve.rank[~is_case]], size) / curve.n_controls
     everyone = count_subjects(subjects)
-    variance = (
-        with_case / (with_case - 1) * (of_cases @ of_cases)
-        + with_control / (with_control - 1) * (of_controls @ of_controls)
-        + 2 * everyone / (everyone - 1) * (of_cases @ of_controls)
-    )
-    return max(float(variance), 0.0)
+    within_groups = with_case / (with_case - 1) * (of_cases @ of_cases)
+    within_groups += with_control / (with_control - 1) * (of_controls @ of_controls)
+    variance = float(within_groups + 2 * everyone / (everyone - 1) * (of_cases @ of_controls))
+    # Where every subject shows the same pattern the terms cancel, and what is left is rounding error.
+    return variance if variance > 1e-12 * within_groups + 1e-30 else 0.0
 
 
 def _mann_whitney_p(curve: RocCurve, u: float) -> float | None:
@@ -119,20 +120,22 @@ def _clustered_p(auc: float, se: float) -> float | None:
 def weighted_areas(scores: Floats, is_case: Flags, *weightings: Floats) -> list[Floats]:
     """The AUC of each row of `scores`, under each weighting of the samples. One sort serves them all."""
     order = np.argsort(scores, axis=1)
-    ordered = np.take_along_axis(scores, order, axis=1)
+    order += np.arange(len(scores))[:, None] * scores.shape[1]
+    ordered, case_in_order = scores.take(order), np.broadcast_to(is_case, scores.shape).take(order)
     # Every row opens with a new score, so runs of ties never span two rows.
     opens = np.ones(scores.shape, dtype=bool)
     opens[:, 1:] = ordered[:, 1:] != ordered[:, :-1]
-    starts = np.flatnonzero(opens)
-    rows = np.searchsorted(starts, np.arange(len(scores)) * scores.shape[1])
-    case_in_order = is_case[order]
+    tied = not opens.all()
+    if tied:
+        starts = np.flatnonzero(opens)
+        run = opens.cumsum().reshape(scores.shape) - 1
+        first, last = starts[run], np.append(starts[1:], scores.size)[run] - 1
     areas = []
     for weighting in weightings:
-        weights = np.take_along_axis(np.broadcast_to(weighting, scores.shape), order, axis=1)
+        weights = np.broadcast_to(weighting, scores.shape).take(order)
         cases = weights * case_in_order
         controls = weights - cases
-        below = (controls.cumsum(axis=1) - controls).ravel()[starts]
-        below += np.add.reduceat(controls.ravel(), starts) / 2
-        pairs_won = np.add.reduceat(np.add.reduceat(cases.ravel(), starts) * below, rows)
-        areas.append(pairs_won / (cases.sum(axis=1) * controls.sum(axis=1)))
+        up_to = controls.cumsum(axis=1)
+        beaten = ((up_to - controls).take(first) + up_to.take(last)) / 2 if tied else up_to
+        areas.append(np.vecdot(cases, beaten) / (cases.sum(axis=1) * up_to[:, -1]))
     return areas

@@ -3,75 +3,128 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import expit
 
 from analysis.stats.estimate import Flags, Floats
 
-MOST_STEPS = 30
-MOST_HALVINGS = 30
+USUAL_STEPS = 30
+STEPS_PER_DECADE = 6  # a step moves an outlying sample's log odds by about one, until it stops ruling the Hessian
+MOST_HALVINGS = 100
 TOLERANCE = 1e-6  # of the last step; convergence is quadratic, so the error left is about its square
-LARGEST_PRODUCT_TABLE = 20_000_000  # cells
+LOG_ODDS_TOLERANCE = 1e-5
 
 
 @dataclass(frozen=True)
 class Fits:
     coefficients: Floats  # fits x terms
     converged: Flags  # a separated resample never converges: its coefficients keep growing
+    log_likelihoods: Floats
 
 
-class _Design:
-    """One matrix (samples x terms) that all fits share, or one for each (fits x samples x terms)."""
+class _SharedMatrix:
+    """One matrix (samples x terms) for all fits."""
 
     def __init__(self, matrix: Floats, n_fits: int) -> None:
-        self.matrix, self.shared = matrix, matrix.ndim == 2
+        self.columns = np.ascontiguousarray(matrix.T)
+        self.n_terms, self.reach = len(self.columns), float(np.abs(self.columns).max())
+        # With the columns' products tabled, every Hessian comes from one matrix product. That pays for many fits.
+        self.pairs = np.triu_indices(self.n_terms)
         self.products = None
-        if self.shared and n_fits > 1 and matrix.size * matrix.shape[1] <= LARGEST_PRODUCT_TABLE:
-            # With the columns' products tabled, every fit's Hessian comes from one matrix product.
-            self.products = (matrix[:, :, None] * matrix[:, None, :]).reshape(len(matrix), -1)
+        if n_fits > self.n_terms:
+            self.products = self.columns[self.pairs[0]] * self.columns[self.pairs[1]]
 
-    def predictors(self, fits: Flags, coefficients: Floats) -> Floats:
-        return coefficients @ self.matrix.T if self.shared else (self.matrix[fits] @ coefficients[:, :, None])[..., 0]
+    def log_odds(self, fits: Flags, coefficients: Floats) -> Floats:
+        return coefficients @ self.columns
 
-    def newton_step(self, fits: Flags, residuals: Floats, variances: Floats) -> Floats:
-        matrix = self.matrix if self.shared else self.matrix[fits]
-        terms = matrix.shape[-1]
-        gradients = residuals @ matrix if self.shared else (residuals[:, None, :] @ matrix)[:, 0]
+    def derivatives(self, fits: Flags, residuals: Floats, variances: Floats) -> tuple[Floats, Floats]:
+        hessians = np.empty((len(variances), self.n_terms, self.n_terms))
         if self.products is None:
-            hessians = (matrix.swapaxes(-1, -2) * variances[:, None, :]) @ matrix
+            for hessian, root in zip(hessians, np.sqrt(variances), strict=True):
+                scaled = self.columns * root
+                hessian[:] = scaled @ scaled.T
         else:
-            hessians = (variances @ self.products).reshape(-1, terms, terms)
-        # A level that a resample lacks leaves the Hessian singular. Damping it does not move the optimum.
-        diagonal = np.arange(terms)
-        hessians[:, diagonal, diagonal] = hessians[:, diagonal, diagonal] * (1 + 1e-12) + 1e-100
-        return np.linalg.solve(hessians, gradients[:, :, None])[..., 0].astype(float)
+            first, second = self.pairs
+            hessians[:, first, second] = hessians[:, second, first] = variances @ self.products.T
+        return residuals @ self.columns.T, hessians
 
 
-def fit_logistic(matrix: Floats, is_case: Flags, weights: Floats, *, offset: Floats | float = 0.0) -> Fits:
+class _Lines:
+    """An intercept and one predictor, which differs between fits (fits x samples)."""
+
+    def __init__(self, predictors: Floats) -> None:
+        self.predictors = predictors
+        self.n_terms, self.reach = 2, float(np.abs(predictors).max())
+
+    def log_odds(self, fits: Flags, coefficients: Floats) -> Floats:
+        return coefficients[:, :1] + coefficients[:, 1:] * self.predictors[fits]
+
+    def derivatives(self, fits: Flags, residuals: Floats, variances: Floats) -> tuple[Floats, Floats]:
+        predictors = self.predictors[fits]
+        cross, square = np.vecdot(variances, predictors), np.vecdot(variances * predictors, predictors)
+        hessians = np.column_stack([variances.sum(axis=1), cross, cross, square]).reshape(-1, 2, 2)
+        return np.column_stack([residuals.sum(axis=1), np.vecdot(residuals, predictors)]), hessians
+
+
+def fit_logistic(
+    matrix: Floats,
+    is_case: Flags,
+    weights: Floats | None = None,
+    *,
+    offset: Floats | float = 0,
+    most_steps: int = USUAL_STEPS,
+) -> Fits:
     """Maximum likelihood, once for each row of `weights`. The matrix includes its own column of ones."""
-    design, against = _Design(matrix, len(weights)), np.where(is_case, -1.0, 1.0)
-    coefficients = np.zeros((len(weights), matrix.shape[-1]))
+    weights = np.ones((1, len(is_case))) if weights is None else weights
+    return _newton(_SharedMatrix(matrix, len(weights)), is_case, weights, offset, most_steps)
 
-    def evaluate(fits: Flags) -> tuple[Floats, Floats]:
-        # The probability of the wrong outcome keeps its precision where that of the right one rounds to 1.
-        wrong = expit(against * (design.predictors(fits, coefficients[fits]) + offset))
-        return wrong, -(weights[fits] * np.log1p(-np.minimum(wrong, 1 - 1e-16))).sum(axis=1)
+
+def fit_lines(predictors: Floats, is_case: Flags, weights: Floats) -> Fits:
+    """The intercept and slope of the outcome on each row of predictors, under that row of weights."""
+    return _newton(_Lines(predictors), is_case, weights, 0, USUAL_STEPS)
+
+
+def _newton(
+    design: _SharedMatrix | _Lines, is_case: Flags, weights: Floats, offset: Floats | float, most_steps: int
+) -> Fits:
+    against = np.where(is_case, -1.0, 1.0)
+    coefficients = np.zeros((len(weights), design.n_terms))
+    steps, diagonal = np.zeros_like(coefficients), np.arange(design.n_terms)
+    residuals, variances, loss = np.empty(weights.shape), np.empty(weights.shape), np.empty(len(weights))
+
+    def evaluate(fits: Flags) -> None:
+        rows = slice(None) if fits.all() else fits
+        # In terms of the wrong outcome, whose probability keeps its precision where the right one's rounds to 1.
+        wrong_odds = (design.log_odds(fits, coefficients[rows]) + offset) * against
+        lesser = np.exp(-np.minimum(np.abs(wrong_odds), 300))  # any smaller, and denormals slow everything down
+        weighted = weights[rows] / (total := 1 + lesser)
+        residuals[rows] = np.maximum(lesser, wrong_odds > 0) * weighted * -against
+        variances[rows] = weighted * lesser / total
+        loss[rows] = np.vecdot(weights[rows], np.maximum(wrong_odds, 0) + np.log(total))
+
+    def still_moving(fits: Flags) -> Flags:
+        # Judged on every sample's log odds too: beside a huge concentration, even a step of 1e-12 is a long way.
+        moving = fits & (np.abs(steps) > TOLERANCE * (1 + np.abs(coefficients))).any(axis=1)
+        if (settled := fits & ~moving).any():
+            moved, log_odds = (np.abs(design.log_odds(settled, rows[settled])) for rows in (steps, coefficients))
+            moving[settled] = (moved > LOG_ODDS_TOLERANCE * (1 + log_odds)).any(axis=1)
+        return moving
 
     active = np.ones(len(weights), dtype=bool)
-    wrong, loss = evaluate(active)
-    steps = np.zeros_like(coefficients)
-    for _ in range(MOST_STEPS):
-        weighted = weights[active] * wrong[active]
-        steps[active] = design.newton_step(active, -against * weighted, weighted * (1 - wrong[active]))
+    evaluate(active)
+    for _ in range(most_steps + int(STEPS_PER_DECADE * np.log10(max(design.reach / 100, 1)))):
+        gradients, hessians = design.derivatives(active, residuals[active], variances[active])
+        # A level that a resample lacks leaves the Hessian singular. Damping it does not move the optimum.
+        hessians[:, diagonal, diagonal] = hessians[:, diagonal, diagonal] * (1 + 1e-12) + 1e-200
+        steps[active] = np.linalg.solve(hessians, gradients[:, :, None])[..., 0]
         coefficients[active] += steps[active]
-        active &= (np.abs(steps) > TOLERANCE * (1 + np.abs(coefficients))).any(axis=1)
+        active = still_moving(active)
         if not active.any():
             break
         previous, overshot = loss.copy(), active.copy()
         for _ in range(MOST_HALVINGS):
-            wrong[overshot], loss[overshot] = evaluate(overshot)
+            evaluate(overshot)
             overshot &= loss > previous + 1e-9 * (1 + previous)
             if not overshot.any():
                 break
             steps[overshot] /= 2
             coefficients[overshot] -= steps[overshot]
-    return Fits(coefficients, ~active)
+    return Fits(coefficients, ~active, -loss)

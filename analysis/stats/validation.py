@@ -1,23 +1,27 @@
 """Estimating how a pipeline will do on new subjects."""
 
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, ndtr
 
 from analysis.stats.estimate import (
     Estimate,
     Flags,
     Floats,
     NotEstimable,
-    count_subjects,
+    group_subjects,
     logit_interval,
-    percentile_interval,
+    normal_quantile,
+    percentile_limits,
+    widened,
 )
-from analysis.stats.performance import Performance, calibration_lines, performance_of
+from analysis.stats.performance import Performance, performance_of
 from analysis.stats.pipeline import Pipeline
-from analysis.stats.resampling import Context, assign_folds, bootstrap_weights, subject_strata
+from analysis.stats.resampling import Context, assign_folds, bootstrap_weights, rows_per_block
 from analysis.stats.roc import RocCurve, area_under, weighted_areas
+from analysis.stats.solver import fit_lines
 
 
 @dataclass(frozen=True)
@@ -28,50 +32,81 @@ class Validated:
     separated_refits: int = 0  # kept, since leaving them out would hide the worst overfitting
 
 
+class _Draws(NamedTuple):
+    """What bootstrap refits showed. A draw that cannot give a measure is absent from it."""
+
+    converged: Flags
+    auc_optimism: Floats
+    brier_optimism: Floats
+    aucs_when_missed: Floats
+    intercepts: Floats = np.empty(0)
+    slopes: Floats = np.empty(0)
+    slopes_when_missed: Floats = np.empty(0)
+
+
 def by_bootstrap(
-    pipeline: Pipeline, fitted: Floats, *, resamples: int, confidence: float, context: Context
+    pipeline: Pipeline, fitted: Floats, *, resamples: int, confidence: float, context: Context, calibrate: bool = True
 ) -> Validated:
     """Harrell's optimism bootstrap, as rms::validate: draws are not stratified.
 
     Optimism is a refit's performance on its own draw less that on the original samples. Its spread over the draws
-    mimics that of apparent less true performance, and so gives the intervals.
+    mimics that of apparent less true performance, and so gives the intervals. The correction falls short for a weak
+    or crowded model, since the original samples include the draw. So the intervals of AUC and slope also take in
+    the same interval around the performance on the samples that each draw missed, which errs the other way.
     """
-    is_case, everyone = pipeline.is_case, np.ones(len(pipeline.is_case))
-    blocks = []
-    for weights in bootstrap_weights(
-        pipeline.subjects, is_case, resamples=resamples, stratified=False, context=context
-    ):
-        refits = pipeline.refit(weights)
-        scores = pipeline.scores(refits.coefficients)
-        on_draw, on_original = weighted_areas(scores, is_case, weights, everyone)
-        errors = (expit(scores) - is_case) ** 2
-        brier_optimism = (errors * weights).sum(axis=1) / weights.sum(axis=1) - errors.mean(axis=1)
-        # On its own draw a maximum-likelihood fit has intercept 0 and slope 1, so only the original is needed.
-        lines = calibration_lines(scores, is_case)
-        blocks.append(
-            np.column_stack(
-                [on_draw - on_original, brier_optimism, lines.coefficients, lines.converged, refits.converged]
-            )
-        )
-    auc_optimism, brier_optimism, intercepts, slopes, has_line, converged = np.vstack(blocks).T
+    is_case, subjects = pipeline.is_case, pipeline.subjects
+    blocks = [
+        _refit_block(pipeline, weights, calibrate)
+        for weights in bootstrap_weights(subjects, is_case, resamples=resamples, stratified=False, context=context)
+    ]
+    draws = _Draws(*map(np.concatenate, zip(*blocks, strict=True)))
     scores = pipeline.scores(fitted)
-    apparent = performance_of(scores, is_case, pipeline.subjects, confidence)
 
-    def corrected(estimate: Estimate, optimism: Floats) -> Estimate:
-        value = float(np.clip(estimate.estimate - optimism.mean(), 0, 1))
-        return logit_interval(value, float(optimism.std(ddof=1)), confidence)
+    def corrected(apparent: float, optimism: Floats, se: float) -> Estimate:
+        return logit_interval(float(np.clip(apparent - optimism.mean(), 0, 1)), se, confidence)
 
-    def averaged(draws: Floats) -> Estimate | None:
-        draws = draws[has_line > 0]
-        return percentile_interval(draws.mean(), draws, confidence) if len(draws) else None
-
+    area = area_under(RocCurve(scores, is_case, subjects))
+    auc_se = max(float(draws.auc_optimism.std(ddof=1)), (area.variance or 0.0) ** 0.5)
+    auc = corrected(area.auc.estimate, draws.auc_optimism, auc_se)
+    if len(draws.aucs_when_missed):
+        auc = widened(auc, logit_interval(draws.aucs_when_missed.mean(), auc_se, confidence))
+    brier = ((expit(scores) - is_case) ** 2).mean()
     performance = Performance(
-        auc=corrected(apparent.auc, auc_optimism),
-        brier=corrected(apparent.brier, brier_optimism),
-        calibration_slope=averaged(slopes),
-        calibration_intercept=averaged(intercepts),
+        auc=auc,
+        brier=corrected(brier, draws.brier_optimism, float(draws.brier_optimism.std(ddof=1))),
+        calibration_slope=_averaged(draws.slopes, confidence, when_missed=draws.slopes_when_missed),
+        calibration_intercept=_averaged(draws.intercepts, confidence),
     )
-    return Validated(performance, scores, len(converged), int((converged == 0).sum()))
+    return Validated(performance, scores, len(draws.converged), int((~draws.converged).sum()))
+
+
+def _refit_block(pipeline: Pipeline, weights: Floats, calibrate: bool) -> _Draws:
+    is_case, refits = pipeline.is_case, pipeline.refit(weights)
+    scores, everyone, missed = pipeline.scores(refits.coefficients), np.ones_like(weights), (weights == 0) * 1.0
+    testable = (missed @ is_case > 0) & (missed @ ~is_case > 0)
+    missed[~testable] = 1  # computed with the rest, then dropped
+    on_draw, on_original, on_missed = weighted_areas(scores, is_case, weights, everyone, missed)
+    errors = (expit(scores) - is_case) ** 2
+    brier_optimism = np.vecdot(errors, weights) / weights.sum(axis=1) - errors.mean(axis=1)
+    draws = _Draws(refits.converged, on_draw - on_original, brier_optimism, on_missed[testable])
+    if not calibrate:
+        return draws
+    # On its own draw a maximum-likelihood fit has intercept 0 and slope 1, so that needs no regression.
+    lines, missed_lines = fit_lines(scores, is_case, everyone), fit_lines(scores, is_case, missed)
+    sloped = np.ptp(scores, axis=1) > 1e-6
+    intercepts, slopes = lines.coefficients[lines.converged & sloped].T
+    when_missed = missed_lines.coefficients[missed_lines.converged & sloped & testable, 1]
+    return draws._replace(intercepts=intercepts, slopes=slopes, slopes_when_missed=when_missed)
+
+
+def _averaged(draws: Floats, confidence: float, when_missed: Floats | None = None) -> Estimate | None:
+    """None also where a few draws carry the mean outside the percentiles, as refits with a slope near zero do."""
+    if len(draws) < 2:
+        return None
+    mean, (lower, upper) = float(draws.mean()), percentile_limits(draws, confidence)
+    if when_missed is not None and len(when_missed):
+        lower -= max(float(np.median(draws) - np.median(when_missed)), 0)
+    return Estimate(mean, lower, upper) if lower <= mean <= upper else None
 
 
 def by_cross_validation(
@@ -81,28 +116,35 @@ def by_cross_validation(
 
     The AUC compares a case only with controls of its own fold. Pooling folds would compare scores from different
     fits, which pulls the AUC of a weak model below one half.
+
+    Folds share their training samples, so variances that take the predictions as fixed are too small, for a weak
+    model by half. They are multiplied by 1 + folds / (folds - 1), the correction of Nadeau and Bengio (2003).
     """
+    # Every interval below is Wald's on some scale, so a higher nominal level widens each by the same factor.
+    confidence = float(2 * ndtr(normal_quantile(confidence) * (1 + folds / (folds - 1)) ** 0.5) - 1)
     is_case, subjects = pipeline.is_case, pipeline.subjects
-    _, ever_case = subject_strata(subjects, is_case)
-    fewest = int(min(ever_case.sum(), (~ever_case).sum()))
+    fewest = min(group_subjects(subjects, is_case))
     if fewest < folds:
         raise NotEstimable(
             f"{folds} folds need at least {folds} case subjects and {folds} control subjects, and the smaller group "
             f"has {fewest}. Use fewer folds, or the bootstrap."
         )
-    repeated, areas, variances, total, separated = [], [], [], np.zeros(len(is_case)), 0
+    areas: list[float] = []
+    repeated, variances, total, separated = [], [], np.zeros(len(is_case)), 0
     for repeat in range(repeats):
-        context.progress(repeat / repeats)
         fold_of = assign_folds(subjects, is_case, folds, context.generator(repeat))
-        held_out = (fold_of == np.arange(folds)[:, None]).astype(float)
-        refits = pipeline.refit(1 - held_out)
-        scores = pipeline.scores(refits.coefficients)
-        out_of_fold = scores[fold_of, np.arange(len(fold_of))]
-        areas.append(weighted_areas(scores, is_case, held_out)[0].mean())
+        out_of_fold = np.empty(len(is_case))
+        for first in range(0, folds, per_block := rows_per_block(len(is_case))):
+            context.progress((repeat + first / folds) / repeats)
+            held_out = fold_of == np.arange(first, min(first + per_block, folds))[:, None]
+            refits = pipeline.refit((~held_out).astype(float))
+            scores = pipeline.scores(refits.coefficients)
+            out_of_fold[held_out.nonzero()[1]] = scores[held_out]
+            areas.extend(weighted_areas(scores, is_case, held_out.astype(float))[0])
+            separated += int((~refits.converged).sum())
         variances.append(area_under(RocCurve(out_of_fold, is_case, subjects)).variance or 0.0)
         repeated.append(performance_of(out_of_fold, is_case, subjects, confidence))
         total += out_of_fold
-        separated += int((~refits.converged).sum())
     slopes = [item.calibration_slope for item in repeated if item.calibration_slope]
     intercepts = [item.calibration_intercept for item in repeated if item.calibration_intercept]
     performance = Performance(
@@ -126,7 +168,7 @@ def _mean_of(estimates: list[Estimate]) -> Estimate:
 def by_holding_out(pipeline: Pipeline, fitted: Floats, tested: Flags, confidence: float) -> Validated:
     """The frozen fit, scored on samples that it has not seen."""
     is_case, subjects = pipeline.is_case[tested], pipeline.subjects[tested]
-    cases, controls = count_subjects(subjects[is_case]), count_subjects(subjects[~is_case])
+    cases, controls = group_subjects(subjects, is_case)
     if min(cases, controls) < 2:
         raise NotEstimable(
             f"Testing a model needs at least 2 cases and 2 controls, and the test set has {cases:,} and {controls:,}."

@@ -21,7 +21,7 @@ def forest_plot(odds_ratios: dict[str, Estimate], confidence: float) -> Figure:
         for term, ratio in odds_ratios.items()
     ]
     ends = [1.0, *(limit for ratio in odds_ratios.values() for limit in (ratio.lower, ratio.upper) if limit)]
-    margin = (max(ends) / min(ends)) ** 0.005 * 1.1
+    margin = 1.1 * max(ends) ** 0.005 / min(ends) ** 0.005
     axis = charts.log_axis(min(ends) / margin, max(ends) * margin)
     term = {
         "field": "term",

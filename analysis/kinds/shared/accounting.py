@@ -9,6 +9,7 @@ from analysis.kinds.shared.population import Participants, Population
 from analysis.kinds.shared.wording import count, listing, percent
 
 MOST_NOTES = 6
+FEW_SUBJECTS = 40
 
 
 @dataclass(frozen=True)
@@ -19,14 +20,14 @@ class Design:
     positive: list[str]
     negative: list[str]
     notes: list[str]
+    doubts: list[str]
 
     @classmethod
     def of(cls, population: Population, columns: Sequence[Column]) -> "Design":
         outcome = population.dataset.columns[population.outcome]
         notes = [note for column in (outcome, *columns) for note in column.notes]
-        if len(notes) > MOST_NOTES:
-            notes[MOST_NOTES:] = [f"The like holds for {count(len(notes) - MOST_NOTES, 'further column')}."]
-        return cls(population.outcome, population.positive, population.negative, notes)
+        doubts = [caution for column in columns for caution in column.cautions]
+        return cls(population.outcome, population.positive, population.negative, _first(notes), _first(doubts))
 
     @property
     def cases(self) -> str:
@@ -36,11 +37,18 @@ class Design:
     def controls(self) -> str:
         return " or ".join(self.negative)
 
+    def cautions(self) -> list[Caution]:
+        return [Caution(doubt) for doubt in self.doubts]
+
     def methods(self) -> str:
         definition = (
             f"Cases were samples whose {self.outcome} was {self.cases}, and controls those with {self.controls}."
         )
         return " ".join([definition, *self.notes])
+
+
+def _first(sentences: list[str]) -> list[str]:
+    return sentences[:MOST_NOTES] + ["The like holds for further columns."] * (len(sentences) > MOST_NOTES)
 
 
 def group_sizes(participants: Participants) -> str:
@@ -71,6 +79,18 @@ def participants_table(by_label: dict[str, Participants]) -> Table:
         note=f"The study holds {count(participants.total, 'sample')} from subjects. Each is counted once, under "
         "the first reason that applies.",
     )
+
+
+def repeat_cautions(participants: Participants) -> list[Caution]:
+    """For a model's robust errors, which are biased downwards unless the subjects are many."""
+    if participants.n_subjects == participants.n or participants.n_subjects >= FEW_SUBJECTS:
+        return []
+    return [
+        Caution(
+            f"The samples come from only {count(participants.n_subjects, 'subject')}. With fewer than about "
+            f"{FEW_SUBJECTS}, standard errors that allow for repeated samples tend to be too small."
+        )
+    ]
 
 
 def gap_cautions(by_label: dict[str, Participants]) -> list[Caution]:

@@ -19,11 +19,13 @@ class Column:
     excluded: Flags  # the sample has no value here because someone excluded it
     numbers: Floats | None = None  # NaN is a gap; a result beyond a limit is substituted
     beyond: Integers | None = None  # -1 below the measurable range, 1 above it, 0 within
+    limits: tuple[float, float] | None = None  # the innermost lower and upper limit that a result lay beyond
     labels: np.ndarray | None = None  # text, or None for a gap
     unit: str = ""
     scale: Scale = Scale.LINEAR
     nominal: bool = False  # its numbers are codes, not amounts
     notes: tuple[str, ...] = ()  # what was done to the stored values, for the result to say
+    cautions: tuple[str, ...] = ()  # the same, where it may mislead
 
     @cached_property
     def present(self) -> Flags:
@@ -42,18 +44,18 @@ class Column:
         return self.numbers
 
     def ranked(self) -> Floats:
-        """For rank methods: results beyond a limit tie with each other, outside every measured value."""
+        """For rank methods: results beyond a limit tie with each other, outside every measured value.
+
+        They stand at the limit and not at their substitute, so that no cut-off falls where nothing can be measured.
+        """
         values = self.amounts()
-        if self.beyond is None or not self.beyond.any():
+        if self.beyond is None or self.limits is None:
             return values
-        values, measured = values.copy(), values[self.present & (self.beyond == 0)]
-        for side in (-1, 1):
-            censored = self.beyond == side
-            if censored.any():
-                outermost = (side * values[censored]).max()
-                if len(measured) and outermost <= (edge := (side * measured).max()):
-                    outermost = edge + (abs(edge) or 1) / 100
-                values[censored] = side * outermost
+        values = values.copy()
+        for side, limit in zip((-1, 1), self.limits, strict=True):
+            if (censored := self.beyond == side).any():
+                edge = (side * values[self.present & ~censored]).max(initial=-np.inf)
+                values[censored] = limit if side * limit > edge else side * (edge + (abs(edge) or 1) / 100)
         return values
 
     def level_counts(self, rows: Flags | None = None) -> dict[str, int]:

@@ -15,6 +15,7 @@ from analysis.stats.roc import RocCurve
 
 Result = TypeVar("Result")
 MOST_FAILURES_SHOWN = 5
+MANY_MARKERS = 5
 
 
 @dataclass(frozen=True)
@@ -71,6 +72,17 @@ def failure_cautions(failures: list[Failure]) -> list[Caution]:
     return cautions
 
 
+def selection_cautions(n_markers: int) -> list[Caution]:
+    if n_markers < MANY_MARKERS:
+        return []
+    return [
+        Caution(
+            f"The best of {n_markers:,} markers looks better than it will in new subjects: no estimate, interval or "
+            "p-value here is adjusted for the number tried."
+        )
+    ]
+
+
 def ranking_methods(directions: dict[str, Direction], n_beyond_limits: int) -> str:
     lower = [name for name, direction in directions.items() if direction == "lower"]
     if 0 < len(lower) < len(directions):
@@ -79,7 +91,7 @@ def ranking_methods(directions: dict[str, Direction], n_beyond_limits: int) -> s
         direction = "Lower values" if lower else "Higher values"
     censored = (
         f" {count(n_beyond_limits, 'result')} beyond a limit of measurement ranked outside all measured values, "
-        "tied with each other."
+        "tied with any others on the same side."
     )
     return f"{direction} were taken to indicate a case; this was stated, not chosen from the data." + (
         censored if n_beyond_limits else ""

@@ -14,6 +14,10 @@ from analysis.stats.pipeline import Pipeline, Term
 from jobs.refusal import Refusal
 
 FEW_EVENTS_PER_COEFFICIENT = 10
+OPTIMISM_INTERVALS = (
+    "Intervals come from the spread of the optimism over the resamples; for the AUC and any calibration slope they "
+    "were widened to take in the performance on the subjects that each resample left out."
+)
 
 
 @dataclass(frozen=True)
@@ -28,7 +32,8 @@ class Specification:
         ]
         substitution = (
             f" For {count(self.n_substituted, 'result')} beyond a limit of measurement, half the lower limit or the "
-            "upper limit itself was substituted (for Cq, the limit or the last cycle)."
+            "upper limit itself was substituted (for Cq, the limit or the last cycle). Where no limit was stated, the "
+            "marker's outermost value stood for it."
         )
         return (
             f"The model was a logistic regression on {listing(described, len(described))}, fitted by unpenalised "

@@ -90,8 +90,8 @@ class Population:
 
         def leave_out(reason: str, unusable: Flags) -> int:
             leaving = rows & unusable
-            total, cases, controls = (int((leaving & group).sum()) for group in (True, self.is_case, self.is_control))
-            if total:
+            if total := int(np.count_nonzero(leaving)):
+                cases, controls = (int(np.count_nonzero(leaving & group)) for group in (self.is_case, self.is_control))
                 left_out.append(LeftOut(reason, cases, controls, total - cases - controls))
                 rows[leaving] = False
             return total

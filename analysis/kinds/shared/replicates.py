@@ -3,7 +3,7 @@
 import numpy as np
 
 from analysis.kinds.shared.dataset import Column
-from analysis.kinds.shared.wording import count
+from analysis.kinds.shared.wording import count, exact
 from analysis.stats.estimate import Flags, Floats, Integers
 from studies.readers.table import Qualifier, Scale
 
@@ -33,8 +33,14 @@ def combine_readings(
     side[qualifiers == Qualifier.BELOW_LIMIT] = -1
     side[qualifiers == Qualifier.ABOVE_LIMIT] = 1
     side[qualifiers == Qualifier.NOT_DETECTED] = 1 if scale == Scale.CQ else -1
+    innermost, cautions = None, []
     if side.any():
-        values = _substituted(values, side, scale, limits)
+        undetected = qualifiers == Qualifier.NOT_DETECTED
+        values = _at_their_limits(values, side, undetected, scale, limits)
+        innermost = float(values[side < 0].max(initial=-np.inf)), float(values[side > 0].min(initial=np.inf))
+        cautions = _overlap_cautions(name, values[~undetected], side[~undetected])
+        below = {Scale.LINEAR: np.where(values > 0, values / 2, values), Scale.LOG2: values - 1, Scale.CQ: values}
+        values = np.where(side < 0, below[scale], values)
 
     replicates = np.bincount(samples, minlength=n_samples)
     sides = np.bincount(samples, side, n_samples).astype(np.int64)
@@ -52,16 +58,42 @@ def combine_readings(
             f"In {count(mixed, 'sample')}, some replicates of {name} lay beyond a limit and were substituted "
             "before averaging."
         )
-    return Column(name, has_excluded & (replicates == 0), numbers, beyond, unit=unit, scale=scale, notes=tuple(notes))
+    return Column(
+        name,
+        has_excluded & (replicates == 0),
+        numbers,
+        beyond,
+        innermost,
+        unit=unit,
+        scale=scale,
+        notes=tuple(notes),
+        cautions=tuple(cautions),
+    )
 
 
-def _substituted(values: Floats, side: Integers, scale: Scale, limits: tuple[float | None, float | None]) -> Floats:
+def _at_their_limits(
+    values: Floats, side: Integers, undetected: Flags, scale: Scale, limits: tuple[float | None, float | None]
+) -> Floats:
     """A result that states no limit takes the marker's, or else the outermost number that the marker has shown."""
     numbers = values[~np.isnan(values)]
     lowest, highest = (numbers.min(), numbers.max()) if len(numbers) else (1.0, 1.0)
     lower, upper = limits
     if upper is None:
         upper = max(highest, USUAL_LAST_CYCLE) if scale == Scale.CQ else highest
-    limit = np.where(np.isnan(values), np.where(side < 0, lowest if lower is None else lower, upper), values)
-    below = {Scale.LINEAR: np.where(limit > 0, limit / 2, limit), Scale.LOG2: limit - 1, Scale.CQ: limit}[scale]
-    return np.where(side < 0, below, limit)
+    # A well that never amplified is later than every one that did, whatever the marker's limit.
+    limit = np.where(side < 0, lowest if lower is None else lower, np.where(undetected, max(upper, highest), upper))
+    return np.where(np.isnan(values), limit, values)
+
+
+def _overlap_cautions(name: str, values: Floats, side: Integers) -> list[str]:
+    """Where limits differ between samples, "<10" may well be more than a measured 2."""
+    cautions = []
+    for sign, word in ((-1, "below"), (1, "above")):
+        limit = (sign * values[side == sign]).min(initial=np.inf)
+        if passed := int((sign * values[side == 0] > limit).sum()):
+            cautions.append(
+                f"Some results of {name} are only known to be {word} {exact(sign * limit)}, and "
+                f"{count(passed, 'other')} had a measured value {word} that. Their true order is unknown, so the "
+                "result depends on how those beyond the limit were ranked or substituted."
+            )
+    return cautions

@@ -82,9 +82,16 @@ def auc_reading(auc: float) -> str:
     return next((word for lowest, word in bands if round(auc, 3) >= lowest), "below chance")
 
 
-def auc_verdict(auc: float) -> str:
-    reading = auc_reading(auc)
-    return {"no value": "of no diagnostic value"}.get(reading, reading)
+def auc_verdict(auc: Estimate) -> str:
+    """A kind word must not hide an interval that reaches 0.5."""
+    reading = auc_reading(auc.estimate)
+    if reading == "no value":
+        return "of no diagnostic value"
+    return f"{reading} but could be chance" if auc.estimate > 0.5 and includes_chance(auc) else reading
+
+
+def includes_chance(auc: Estimate) -> bool:
+    return auc.lower is not None and auc.upper is not None and auc.lower <= 0.5 <= auc.upper
 
 
 AUC_READINGS = "0.5 to 0.6 no value, 0.6 to 0.7 poor, 0.7 to 0.8 acceptable, 0.8 to 0.9 good, 0.9 to 1 excellent"
