@@ -12,7 +12,7 @@ from redis import RedisError
 
 from config.celery import app
 
-BROKER_ERRORS = (KombuError, RedisError, OSError)
+BROKER_ERRORS = (KombuError, RedisError, OSError, ValueError)  # the last for a malformed REDIS_URL
 
 
 def database_answers() -> bool:

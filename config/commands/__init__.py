@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 import django
-from django.core.exceptions import ValidationError
+from django.core.exceptions import ImproperlyConfigured, ValidationError
 from django.core.management import call_command
 from django.db import OperationalError, connection
+from django.db.migrations.exceptions import MigrationSchemaMissing
 from django.db.migrations.executor import MigrationExecutor
 
 from config.runtime import CannotStart
@@ -21,12 +22,14 @@ def database(*, broker: bool = False, migrated: bool = True) -> Iterator[Private
 
         try:
             connection.ensure_connection()
-        except OperationalError as error:
+        except (OperationalError, ImproperlyConfigured) as error:
             raise CannotStart(f"The database cannot be reached. Check DATABASE_URL.\n{error}") from error
         try:
             if migrated:
                 _migrate()
             yield servers
+        except MigrationSchemaMissing as error:
+            raise CannotStart("The user in DATABASE_URL may not make tables. Make it the database's owner.") from error
         except ValidationError as error:
             raise CannotStart(" ".join(error.messages)) from error
         finally:

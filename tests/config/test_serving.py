@@ -106,7 +106,7 @@ def test_a_job_ends_once_whichever_process_is_killed(demo, victim):
         for target in process.children() if victim == "worker child" else [process]:
             target.kill()
         eventually(lambda: victim == "worker child" or not process.is_running())
-    eventually(lambda: status_of(demo, "/healthz") == 200)
+        eventually(lambda: status_of(demo, "/healthz") == 200)
     query(demo, "UPDATE jobs_job SET lease_until = now() WHERE id = %s RETURNING id", job)  # spares us its 30 s
     assert_it_ends_once(demo, demo.user, job)
 
