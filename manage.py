@@ -3,6 +3,7 @@
 
 import os
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 if __name__ == "__main__":
@@ -11,6 +12,8 @@ if __name__ == "__main__":
         os.execv(installed, [installed, *sys.argv[1:]])
     try:
         from config.cli import main
+
+        distribution("phasemark")
     except ModuleNotFoundError:
-        sys.exit("Phasemark's libraries are not installed. Run: make install")
+        sys.exit("Phasemark is not installed. Run: make install")
     main()

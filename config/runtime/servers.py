@@ -66,9 +66,9 @@ class PostgreSQL:
             (["initdb", "-D", str(draft), "--username=phasemark", "--auth=trust", "--data-checksums", *locale], ""),
             (["postgres", "--single", "-D", str(draft), "postgres"], "CREATE DATABASE phasemark"),
         )
-        options = account | {"capture_output": True, "cwd": "/", "start_new_session": True}
+        options: dict[str, Any] = account | {"capture_output": True, "cwd": "/", "start_new_session": True}
         for (program, *arguments), text in steps:
-            done = subprocess.run([binaries / program, *arguments], input=text, text=True, **options)
+            done = subprocess.run([str(binaries / program), *arguments], input=text, text=True, **options)
             if done.returncode:
                 raise CannotStart(f"The database could not be created.\n{done.stderr}")
         draft.rename(self.cluster)

@@ -13,6 +13,7 @@ from pathlib import Path
 from django.db import Error as DatabaseError
 from django.db import connection
 
+from config import folders
 from config.health import broker_answers, worker_answers
 from config.runtime import CannotStart
 from config.runtime.listener import answers
@@ -79,7 +80,8 @@ class Supervisor:
             connection.close()
 
     def _start_missing(self) -> None:
-        environment = os.environ | CHILD_ENVIRONMENT
+        # In full, because the children do not share our working folder.
+        environment = os.environ | CHILD_ENVIRONMENT | {"PHASEMARK_DATA_DIR": str(folders.data_folder())}
         if self.listener and not self.web.find():
             descriptor = self.listener.fileno()
             command = ["gunicorn", "config.wsgi", f"--bind=fd://{descriptor}", "--workers=2", "--threads=4"]

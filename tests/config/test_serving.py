@@ -116,7 +116,9 @@ def test_the_records_are_intact_after_the_kills(demo):
     assert verified.returncode == 0, verified.stdout
 
 
-def test_a_start_takes_over_from_a_killed_one_and_ctrl_c_hands_its_job_to_the_next(installation):
+def test_a_start_takes_over_from_a_killed_one_and_ctrl_c_hands_its_job_to_the_next(installation, monkeypatch):
+    monkeypatch.chdir(installation.folder.parent)
+    installation.environment["PHASEMARK_DATA_DIR"] = installation.folder.name  # a relative path must do too
     with installation.start("serve") as killed:
         family = family_of(killed.process)
         killed.process.kill()
