@@ -10,12 +10,12 @@ from analysis.kinds.shared.replicates import combine_readings
 from analysis.kinds.shared.wording import listing
 from studies.models import Marker, Variable
 from studies.readers.table import Scale, VariableType
-from studies.values import NO_SUBJECT, Results, StudyValues, merge_spellings
+from studies.values import Results, StudyValues, merge_spellings
 
 
 def load_dataset(values: StudyValues, columns: Sequence[Marker | Variable], consecutive_cohorts: list[int]) -> Dataset:
     """Blanks, calibrators and quality controls are no part of it."""
-    specimens = values.subject_ids != NO_SUBJECT
+    specimens = values.specimens
     markers = {column.pk: column for column in columns if isinstance(column, Marker)}
     variables = [column for column in columns if isinstance(column, Variable)]
     clinical = values.clinical(variables)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Exists, Max, OuterRef, QuerySet
 
 from accounts.models import User
 from analysis.kinds import KINDS, STANDARD_SET
@@ -59,7 +59,8 @@ def evaluate_markers(*, actor: User, study: Study, parameters: dict[str, Any]) -
     ]
     requests = _prepare(study, shares)
     with transaction.atomic():
-        return [_submit(actor, study, request, study.phase, None) for request in requests]
+        trail.lock(study.chain)
+        return [_submit(actor, study, request, study.phase, _evaluated_before(study, request)) for request in requests]
 
 
 def rerun(*, actor: User, run: ModelRun) -> ModelRun:
@@ -77,7 +78,11 @@ def rerun_stale(*, actor: User, study: Study) -> tuple[list[ModelRun], list[str]
     for entry in overview(study):
         if entry.needs_rerun and entry.current:
             try:
-                started.append(rerun(actor=actor, run=entry.current))
+                [request] = _prepare(study, [(KINDS[entry.analysis.kind], entry.current.parameters)])
+                with transaction.atomic():
+                    trail.lock(study.chain)
+                    if not entry.analysis.runs.filter(version__gt=entry.latest.version).exists():  # a second click
+                        started.append(_submit(actor, study, request, entry.analysis.phase, entry.analysis))
             except Refusal as refusal:
                 refused.append(f"{entry.current}: {refusal.message}")
     return started, refused
@@ -96,13 +101,23 @@ def choose_for_report(*, actor: User, run: ModelRun, show: str) -> None:
     require_permission(actor, Permission.ANALYSE, study)
     if show == "this" and not run.job.succeeded:
         raise Refusal("This version has no result to show.", field="show")
+    earlier = ReportChoice.objects.filter(analysis=analysis).first()
     records: dict[str, str | None] = {ReportChoice.key_of(analysis.pk): None}
     ReportChoice.objects.filter(analysis=analysis).delete()
     if show != "latest":
         records = attest(ReportChoice.objects.create(analysis=analysis, run=run if show == "this" else None))
     shown = {"this": f"version {run.version}", "latest": "the latest version", "nothing": "no version"}[show]
+    was = "the latest version" if not earlier else f"version {earlier.run.version}" if earlier.run else "no version"
     summary = f"Chose that the report shows {shown}: {run.title} of {run.subtitle}"
-    trail.record(study.chain, actor=actor, action="report.choice", summary=summary, records=records)
+    trail.record(
+        study.chain,
+        actor=actor,
+        action="report.choice",
+        summary=summary,
+        before={"shown": was},
+        after={"shown": shown},
+        records=records,
+    )
 
 
 def _prepare(study: Study, wanted: Sequence[tuple[AnalysisKind, dict[str, Any]]]) -> list[_Request]:
@@ -116,16 +131,32 @@ def _prepare(study: Study, wanted: Sequence[tuple[AnalysisKind, dict[str, Any]]]
     return requests
 
 
+def _latest_versions(study: Study, kind: AnalysisKind, phase: str) -> QuerySet[ModelRun]:
+    later = ModelRun.objects.filter(analysis=OuterRef("analysis"), version__gt=OuterRef("version"))
+    runs = ModelRun.objects.filter(
+        ~Exists(later), analysis__study=study, analysis__kind=kind.key, analysis__phase=phase
+    )
+    return runs.select_related("analysis").order_by("-pk")
+
+
+def _evaluated_before(study: Study, request: _Request) -> Analysis | None:
+    """The same markers and groups again, say with a prevalence, are a new version and not a second analysis."""
+    asked = request.parameters
+    for run in _latest_versions(study, request.kind, study.phase).filter(subtitle=asked.describe()):
+        if all(run.parameters.get(name) == getattr(asked, name) for name in ("outcome", *asked.value_fields)):
+            return run.analysis
+    return None
+
+
 @transaction.atomic
 def _submit(actor: User, study: Study, request: _Request, phase: str, analysis: Analysis | None) -> ModelRun:
     trail.lock(study.chain)
     require_permission(actor, Permission.ANALYSE, study)
     kind, snapshot, parameters = request.kind, request.snapshot, request.parameters.model_dump(mode="json")
     parameters_hash = digest(parameters)
-    alike = study.analyses.filter(kind=kind.key, phase=phase, runs__parameters_hash=parameters_hash)
-    analysis = (
-        analysis or alike.order_by("runs").last() or Analysis.objects.create(study=study, kind=kind.key, phase=phase)
-    )
+    if analysis is None:
+        alike = _latest_versions(study, kind, phase).filter(parameters_hash=parameters_hash).first()
+        analysis = alike.analysis if alike else Analysis.objects.create(study=study, kind=kind.key, phase=phase)
     snapshot.save()
     run = ModelRun(
         analysis=analysis,

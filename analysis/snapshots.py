@@ -13,7 +13,7 @@ from audit.storage import attest
 from studies.columns import Columns
 from studies.integrity import measurement_key
 from studies.models import Cohort, Marker, Measurement, Observation, Run, Study, Variable
-from studies.values import NO_SUBJECT, StudyValues, Watermark
+from studies.values import StudyValues, Watermark
 
 
 def take_snapshot(study: Study, at: Watermark, columns: Columns, parameters: Parameters) -> Snapshot:
@@ -29,7 +29,7 @@ def take_snapshot(study: Study, at: Watermark, columns: Columns, parameters: Par
 
     values = StudyValues(study, at=at)
     dataset = load_dataset(values, selecting, consecutive)
-    specimens = values.subject_ids != NO_SUBJECT
+    specimens = values.specimens
     in_scope = parameters.select(dataset).in_scope
     by_cohort = {item.name for item in selecting if isinstance(item, Variable) and item.role == Variable.Role.COHORT}
     admitted = parameters.admitted(dataset, by_cohort)

@@ -29,25 +29,34 @@ WHERE later.study_id = analysis.study_id AND later.id > used.last_amendment AND 
     )
 END
 """
+# A subject's value reaches all of their samples, and so does a new sample of theirs change what was counted.
 _LATER_RUNS = """
 SELECT NULL, later.id
 FROM studies_run later, LATERAL (
-    SELECT bool_or(selecting) AS selecting, count(*) > 0 AS anything FROM (
-        SELECT marker_id = ANY(used.selecting_marker_ids) AS selecting FROM studies_measurement
+    SELECT bool_or(selecting) AS selecting, bool_or(of_subject) AS of_subject, count(*) > 0 AS anything FROM (
+        SELECT marker_id = ANY(used.selecting_marker_ids) AS selecting, false AS of_subject FROM studies_measurement
         WHERE run_id = later.id AND marker_id IN (SELECT unnest(used.marker_ids)) AND n_values > 0
         UNION ALL
-        SELECT variable_id = ANY(used.selecting_variable_ids) FROM studies_observation
+        SELECT variable_id = ANY(used.selecting_variable_ids), variable.belongs_to = 'subject'
+        FROM studies_observation JOIN studies_variable variable ON variable.id = variable_id
         WHERE run_id = later.id AND variable_id = ANY(used.variable_ids)
     ) AS columns
 ) AS brings
-WHERE later.study_id = analysis.study_id AND later.id > used.last_run AND CASE WHEN brings.anything THEN EXISTS (
+WHERE later.study_id = analysis.study_id AND later.id > used.last_run AND EXISTS (
     SELECT FROM studies_reading reading
     JOIN studies_sample sample ON sample.id = reading.sample_id
     JOIN studies_subject subject ON subject.id = sample.subject_id
     WHERE reading.run_id = later.id
     AND (subject.cohort_id = ANY(used.cohort_ids) OR NOT used.closed_to_other_cohorts)
-    AND (brings.selecting OR sample.first_run_id > used.last_run OR sample.id IN (SELECT unnest(used.sample_ids)))
-) END
+    AND CASE
+        WHEN brings.selecting THEN true
+        WHEN brings.anything AND (sample.first_run_id = later.id OR sample.id IN (SELECT unnest(used.sample_ids)))
+            THEN true
+        WHEN brings.of_subject OR sample.first_run_id = later.id THEN subject.id IN (
+            SELECT subject_id FROM studies_sample WHERE id IN (SELECT unnest(used.sample_ids))
+        )
+    END
+)
 """
 _LATER_RECORDS = f"""
 SELECT model_run.job_id, touching.amendment_id, touching.run_id

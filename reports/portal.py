@@ -12,6 +12,7 @@ from reports.phases import phases_of
 from reports.verification import verify_study
 from studies.models import Phase, Study
 from studies.portal.base import study_view
+from studies.records import RECORDS
 
 
 @study_view("overview")
@@ -23,7 +24,9 @@ def overview(request: HttpRequest, study: Study) -> HttpResponse:
         "has_analyses": bool(entries),
         "n_stale": sum(entry.needs_rerun for entry in entries),
         "waiting": any(not entry.latest.job.finished for entry in entries),
-        "counts": {key: getattr(study, key).count() for key in ("cohorts", "subjects", "samples", "markers", "runs")},
+        "counts": {
+            key: RECORDS[key].of(study).count() for key in ("cohorts", "subjects", "samples", "markers", "runs")
+        },
         "last_import": study.imports.select_related("job").order_by("pk").last(),
     }
     return TemplateResponse(request, "studies/overview.html", context)

@@ -27,7 +27,9 @@ def parts_of_run(run: Run) -> Iterator[StoredRecord]:
     """A run may bring a million rows, so each table of them gets one hash."""
     tables = {
         "subjects": run.new_subjects.values_list("pk", "study", "cohort", "code"),
-        "samples": run.new_samples.values_list("pk", "study", "subject", "code", "type", "visit", "collected_at"),
+        "samples": run.new_samples.values_list(
+            "pk", "study", "subject", "code", "type", "visit", "collected_at", "stands_in"
+        ),
         "readings": run.readings.values_list(
             "pk", "position", "sample", "line", "replicate", "plate", "well", "dilution", "nominal"
         ),

@@ -24,7 +24,7 @@ RECORDS = {
         lambda study: study.subjects.select_related("cohort").order_by("pk"), ("code", "cohort__name")
     ),
     "samples": RecordList(
-        lambda study: study.samples.select_related("subject__cohort").order_by("pk"),
+        lambda study: study.samples.all().real().select_related("subject__cohort").order_by("pk"),
         ("code", "subject__code", "subject__cohort__name", "visit", "type"),
     ),
     "markers": RecordList(
@@ -108,10 +108,11 @@ def facts_of(study: Study, samples: Sequence[Sample], variables: Sequence[Variab
 
 
 def level_counts(study: Study, variables: Sequence[Variable]) -> dict[Variable, dict[str, int]]:
-    """How many samples have each level, in the order of the alphabet."""
-    columns, counts = StudyValues(study).clinical(variables), {}
+    """How many specimens have each level, in the order of the alphabet."""
+    values = StudyValues(study)
+    columns, counts = values.clinical(variables), {}
     for variable in variables:
-        levels, _ = merge_spellings(columns[variable.pk], ignore_case=variable.ignore_case)
+        levels, _ = merge_spellings(columns[variable.pk][values.specimens], ignore_case=variable.ignore_case)
         tally = Counter(filter(None, levels))
         counts[variable] = {level: tally[level] for level in sorted(tally, key=str.casefold)}
     return counts

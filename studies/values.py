@@ -65,6 +65,12 @@ class StudyValues:
         return int(np.searchsorted(self.sample_ids, sample_id))
 
     @cached_property
+    def specimens(self) -> np.ndarray:
+        """Whether each sample is one that an analysis of subjects counts."""
+        superseded = read_integers(self.study.samples.all().superseded(self.at.run), "pk")
+        return (self.subject_ids != NO_SUBJECT) & ~np.isin(self.sample_ids, superseded)
+
+    @cached_property
     def excluded(self) -> np.ndarray:
         """Whether each sample is excluded, by itself or with its subject."""
         last = {
@@ -99,8 +105,11 @@ class StudyValues:
                     excluded[here] = item.kind == Amendment.Kind.EXCLUSION
             yield marker_id, Results(readings, samples, values, qualifiers, corrected, excluded)
 
-    def clinical(self, variables: Iterable[Variable]) -> dict[int, np.ndarray]:
-        """By variable id, each sample's value as it was written, or None. Every route to an outcome leads here."""
+    def clinical(self, variables: Iterable[Variable], *, emptied: str | None = None) -> dict[int, np.ndarray]:
+        """By variable id, each sample's value as it was written, or None. Every route to an outcome leads here.
+
+        `emptied` stands for a value that was corrected to a gap.
+        """
         by_id = {variable.pk: variable for variable in variables}
         columns = {pk: np.full(len(self.sample_ids), None, dtype=object) for pk in by_id}
         observations = Observation.objects.filter(variable__in=list(by_id), run__in=list(self._readings))
@@ -120,7 +129,9 @@ class StudyValues:
         for item in self._amendments:
             if item.kind == Amendment.Kind.CORRECTION and item.variable_id in columns:
                 here = self.sample_ids == item.sample_id if item.sample_id else self.subject_ids == item.subject_id
-                columns[item.variable_id][here] = item.text or None
+                if by_id[item.variable_id].belongs_to == BelongsTo.SUBJECT and self.subject_ids[here].all():
+                    here = np.isin(self.subject_ids, self.subject_ids[here])
+                columns[item.variable_id][here] = item.text or emptied
         return columns
 
     def amendments(self) -> QuerySet[Amendment]:
@@ -150,8 +161,8 @@ def merge_spellings(values: np.ndarray, *, ignore_case: bool) -> tuple[np.ndarra
     spellings = defaultdict(list)
     for value, _ in Counter(filter(None, values)).most_common():
         spellings[level_key(value, ignore_case)].append(value)
-    usual = {value: group[0] for group in spellings.values() for value in group}
-    merged = {group[0]: group[1:] for group in spellings.values() if len(group) > 1}
+    usual = {value: " ".join(group[0].split()) for group in spellings.values() for value in group}
+    merged = {usual[group[0]]: group[1:] for group in spellings.values() if len(group) > 1}
     return np.array([usual.get(value) for value in values], dtype=object), merged
 
 

@@ -1,7 +1,7 @@
 """Choosing a cut-off for each marker, and what a test with that cut-off gets right and wrong."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import ClassVar, Literal
 
 import numpy as np
 
@@ -24,17 +24,17 @@ from analysis.kinds.shared.population import Participants, Population
 from analysis.stats.accuracy import Accuracy, accuracy_of
 from analysis.stats.cutoffs import CRITERIA, FEWEST_TO_RESAMPLE, OutOfBag, between, optima, out_of_bag
 from analysis.stats.resampling import Context
-from jobs.refusal import Refusal
 
 CRITERION_NAMES = {"youden": "Youden index", "closest_to_corner": "Closest to the corner"}
 SIDES = {"higher": "≥", "lower": "≤"}
-MOST_MARKERS = 100
 MOST_IN_DETAIL = 6
 MOST_STEPS = 600
 MOST_TIES_SHOWN = 12
 
 
 class CutoffParameters(MarkerParameters):
+    most_columns: ClassVar[int | None] = 100
+
     criteria: list[Literal["youden", "closest_to_corner"]] = option(
         "Criteria",
         "The first gives the headline.",
@@ -86,11 +86,6 @@ class CutoffResult:
 
 
 def compute_cutoff(population: Population, parameters: CutoffParameters, context: Context) -> CutoffResult:
-    if len(parameters.marker_names) > MOST_MARKERS:
-        raise Refusal(
-            f"Cut-offs are found for at most {MOST_MARKERS} markers at a time. Narrow them down with a ROC analysis.",
-            field="markers",
-        )
     markers, failures = each_marker(
         population, parameters, context, lambda marker, part: _analyse(marker, parameters, part)
     )
@@ -269,6 +264,8 @@ def _optima_table(ranked: list[MarkerCutoffs]) -> Table:
         rows=rows,
         text_columns=3,
         note="A value equal to the cut-off is positive."
+        + f" The best {MOST_IN_DETAIL} markers are shown in detail; for another, run it alone."
+        * (len(ranked) > MOST_IN_DETAIL)
         + f" Beyond {MOST_TIES_SHOWN} ties, the rest are in the result's JSON." * (longest > MOST_TIES_SHOWN),
     )
 

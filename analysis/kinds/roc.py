@@ -159,13 +159,15 @@ def _cautions(ranked: list[MarkerRoc]) -> list[Caution]:
     ]
 
 
+def _legend_label(item: MarkerRoc) -> str:
+    """The legend cuts a long label short, which must not cost the AUC."""
+    auc = f"AUC {three_places(item.auc.estimate)}"
+    return f"{item.marker} ({auc})" if len(item.marker) <= 28 else f"{auc}: {item.marker}"
+
+
 def _figure(ranked: list[MarkerRoc]) -> Figure:
     drawn = ranked[:MOST_CURVES_DRAWN]
-    curves = {
-        f"{item.marker} (AUC {three_places(item.auc.estimate)})": (item.curve.specificity, item.curve.sensitivity)
-        for item in drawn
-        if item.curve
-    }
+    curves = {_legend_label(item): (item.curve.specificity, item.curve.sensitivity) for item in drawn if item.curve}
     which = drawn[0].marker if len(ranked) == 1 else "each marker"
     if len(drawn) < len(ranked):
         which = f"the {len(drawn)} markers with the largest areas"

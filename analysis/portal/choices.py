@@ -41,7 +41,7 @@ class Choices:
             for variable, counts in level_counts(study, countable).items()
             if 1 < len(counts) <= (MOST_LEVELS_OF_A_COUNT if variable.holds_amounts else MOST_LEVELS)
         }
-        n_specimens = study.samples.exclude(subject=None).count()
+        n_specimens = study.samples.all().real().exclude(subject=None).count()
         self.with_gaps = {name for name, counts in self.levels.items() if sum(counts.values()) < n_specimens}
 
     def first_values(self) -> dict[str, Any]:
@@ -55,7 +55,8 @@ class Choices:
         }
         in_cycles = [item.name for item in markers if item.scale == Scale.CQ]
         if in_cycles and len(in_cycles) == len(markers):
-            return values | {"direction": "lower"}
+            clinical = [item.name for item in self.columns.variables if item.holds_amounts]
+            return values | {"direction": "lower", "directions": dict.fromkeys(clinical, "higher")}
         return values | {"directions": dict.fromkeys(in_cycles, "lower")}
 
     def rows(self, control: str, name: str, values: dict[str, Any]) -> Any:

@@ -23,5 +23,7 @@ async function draw(figure) {
 
 // Labels are measured when they are drawn, so the font has to be there first.
 Promise.allSettled([document.fonts.load("11px Inter"), document.fonts.load("600 12px Inter")]).then(async () => {
-  for (const figure of document.querySelectorAll("figure[data-figure]")) await draw(figure);
+  for (const figure of document.querySelectorAll("figure[data-figure]")) {
+    await draw(figure).catch((error) => console.error(error)); // one that fails must not take the rest with it
+  }
 });

@@ -15,18 +15,19 @@ function listColumnSettings(holder, columns) {
   const rows = holder.querySelector(".settings");
   for (const select of rows.querySelectorAll("select")) values.set(select.column, select.value);
   const numeric = columns.filter((column) => !holder.state.skip.includes(column));
-  const listed = numeric.filter((column, index) => index < MOST_COLUMN_SETTINGS || values.get(column));
   rows.replaceChildren(
-    ...listed.map((column) => {
+    ...numeric.map((column, index) => {
       const row = holder.querySelector("template").content.cloneNode(true);
       const select = row.querySelector("select");
       row.querySelector("span").textContent = select.column = column;
+      row.firstElementChild.hidden = index >= MOST_COLUMN_SETTINGS; // still set by "Set all", and still sent
       select.name = `${holder.dataset.name}:${column}`;
       select.value = values.get(column) ?? "";
       return row;
     }),
   );
-  holder.hidden = !listed.length;
+  holder.querySelector("[data-more]").hidden = numeric.length <= MOST_COLUMN_SETTINGS;
+  holder.hidden = !numeric.length;
 }
 
 function update() {

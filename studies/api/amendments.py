@@ -36,6 +36,7 @@ class CorrectionSerializer(_Reasoned):
     sample = serializers.CharField()
     column = serializers.CharField(help_text="A marker or a clinical variable.")
     value = serializers.CharField(allow_blank=True, allow_null=True, help_text="Such as 4.2 or <0.5; null for a gap.")
+    new_level = serializers.BooleanField(default=False, help_text="Allows a level that an outcome does not have yet.")
 
 
 class ExclusionSerializer(_Reasoned):
@@ -64,8 +65,12 @@ class Corrections(StudyViewSet):
         }
         if isinstance(column, Marker):
             made = amendments.correct_result(actor=self.user, marker=column, reading_id=given["reading"], **common)
+        elif given["reading"] is not None:
+            raise Refusal(f"{column} is a clinical variable, which has no readings.", field="reading")
         else:
-            made = amendments.correct_clinical_value(actor=self.user, variable=column, **common)
+            made = amendments.correct_clinical_value(
+                actor=self.user, variable=column, new_level=given["new_level"], **common
+            )
         return Response(AmendmentSerializer(made).data, status=201)
 
 

@@ -1,8 +1,8 @@
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import QuerySet
 from drf_spectacular.utils import extend_schema, extend_schema_field
+from pydantic_core import to_jsonable_python
 from rest_framework import mixins, parsers, serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -71,4 +71,4 @@ class StudyImports(mixins.ListModelMixin, Imports, StudyViewSet):
         preview = imports.preview_file(
             actor=self.user, study=study, content=given["file"].read(), mapping=given["mapping"]
         )
-        return Response(asdict(preview))
+        return Response(to_jsonable_python(vars(preview), exclude={"table"}))

@@ -73,8 +73,8 @@ class Markers(Redefinable):
 class VariableSerializer(_Redefinition):
     class Meta:
         model = Variable
-        fields = ("id", "name", "role", "belongs_to", *Variable.editable_fields, "reason")
-        read_only_fields = ("role", "belongs_to")
+        fields = ("id", "name", "role", *Variable.editable_fields, "reason")
+        read_only_fields = ("role",)
 
 
 class Variables(Redefinable):
@@ -99,7 +99,7 @@ class SampleSerializer(serializers.ModelSerializer):
 
 
 class OpenSubjectSerializer(SubjectSerializer):
-    samples = SampleSerializer(many=True)
+    samples = SampleSerializer(many=True, source="samples.all.real")
     excluded = serializers.SerializerMethodField()
 
     class Meta(SubjectSerializer.Meta):

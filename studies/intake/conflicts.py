@@ -7,20 +7,26 @@ import numpy as np
 
 from jobs.refusal import Problem, Refusal
 from studies.columns import Columns
+from studies.intake.matching import matched
 from studies.intake.options import ImportOptions
 from studies.intake.registry import Registry
-from studies.models import Marker, Variable
+from studies.models import Marker, Study, Variable
 from studies.readers.cells import level_key
 from studies.readers.limits import MAX_LISTED_PROBLEMS
 from studies.readers.table import BelongsTo, Qualifier, Row, SampleType, Table, VariableColumn, VariableType
 from studies.values import StudyValues
 
+EMPTIED = "no value, after a correction"  # which would hide whatever an import stored there
+
 
 class Overlap:
     """What the study already holds for the table's rows."""
 
-    def __init__(self, table: Table, registry: Registry, columns: Columns, stored: StudyValues) -> None:
-        self.table, self.registry, self.columns, self.stored = table, registry, columns, stored
+    def __init__(self, study: Study, table: Table, *, file_hash: str, options: ImportOptions) -> None:
+        self.study, self.file_hash, self.options = study, file_hash, options
+        self.stored = stored = StudyValues(study)
+        self.registry, self.columns = registry, columns = Registry(study, stored.at), Columns(study)
+        self.table = table = matched(table, file_hash=file_hash, registry=registry, columns=columns, options=options)
         # Each row's sample as a position in `stored`, or -1 for a new one; and likewise a sample of its subject.
         ids = np.array([known.pk if (known := registry.samples.get(row.sample)) else 0 for row in table.rows])
         self.sample_at = np.where(ids > 0, np.searchsorted(stored.sample_ids, ids), -1)
@@ -29,7 +35,7 @@ class Overlap:
         sibling_at = np.array([of_subject[known.pk] if known else -1 for known in subjects])
         self.subject_at = np.where(self.sample_at >= 0, self.sample_at, sibling_at)
         named = [columns.get(column.name) for column in table.variables]
-        self._clinical = stored.clinical(item for item in named if isinstance(item, Variable))
+        self._clinical = stored.clinical((item for item in named if isinstance(item, Variable)), emptied=EMPTIED)
 
     def stored_values(self, column: VariableColumn) -> list[str | None]:
         """For each row, the value that the study has."""
@@ -39,13 +45,36 @@ class Overlap:
         positions = self.subject_at if variable.belongs_to == BelongsTo.SUBJECT else self.sample_at
         return np.append(self._clinical[variable.pk], np.array(None))[positions].tolist()
 
-    def refuse_conflicts(self, options: ImportOptions) -> None:
-        problems = list(self._column_conflicts())
+    def refuse_conflicts(self) -> None:
+        problems = list(self._second_imports()) or list(self._column_conflicts())
         if not problems:
-            found = chain(self._row_conflicts(), self._clinical_conflicts(), self._repeats(options))
+            found = chain(self._row_conflicts(), self._clinical_conflicts(), self._repeats())
             problems = list(islice(found, MAX_LISTED_PROBLEMS))
         if problems:
             raise Refusal.of(problems[:MAX_LISTED_PROBLEMS], total=len(problems))
+
+    def notes(self) -> list[str]:
+        """For the preview: ids that were meant to match and do not would become new samples for good."""
+        if not self.registry.samples:
+            return []
+        new = {row.sample for row in self.table.rows} - self.registry.samples.keys()
+        noun = "subjects" if self.table.rows_are_subjects else "samples"
+        notes = [f"Rows that match the study's {noun}: {int((self.sample_at >= 0).sum()):,}. New {noun}: {len(new):,}."]
+        folded = {code.casefold(): code for code in self.registry.samples}
+        if near := sorted(code for code in new if code.casefold() in folded):
+            notes.append(
+                f"New ids that differ from the study's only in letter case: {len(near):,}, such as {near[0]} and "
+                f"{folded[near[0].casefold()]}. They will be separate samples."
+            )
+        return notes
+
+    def _second_imports(self) -> Iterator[Problem]:
+        """The same file may come again for another sheet, or for columns that were skipped the first time."""
+        if all(map(self.columns.get, self.table.column_names)):
+            for earlier in self.study.runs.filter(file_hash=self.file_hash):
+                if earlier.mapping.get("sheet") == self.options.sheet:
+                    when = f"{earlier.imported_at:%Y-%m-%d %H:%M} UTC"
+                    yield Problem(f"This file was imported before, as {earlier} on {when}.", field="file")
 
     def _column_conflicts(self) -> Iterator[Problem]:
         def problem(name: str, there: str, here: str) -> Problem:
@@ -94,8 +123,9 @@ class Overlap:
                     if given and given != stored:
                         yield _differs(row, f"the {what} of sample {row.sample}", stored, given)
             subject = self.registry.subjects.get(code or "")
-            if subject and row.cohort and level_key(row.cohort, True) != level_key(subject.cohort, True):
-                yield _differs(row, f"the cohort of subject {code}", subject.cohort, row.cohort)
+            cohort = row.cohort or self.options.cohort
+            if subject and cohort and level_key(cohort, True) != level_key(subject.cohort, True):
+                yield _differs(row, f"the cohort of subject {code}", subject.cohort, cohort)
 
     def _clinical_conflicts(self) -> Iterator[Problem]:
         for column in self.table.variables:
@@ -108,9 +138,9 @@ class Overlap:
                     )
                     yield Problem(message, line=row.line, cell=cell, column=column.name)
 
-    def _repeats(self, options: ImportOptions) -> Iterator[Problem]:
+    def _repeats(self) -> Iterator[Problem]:
         """A result that is there already would be averaged with the new one, which a mended file must not cause."""
-        if options.remeasured or (self.sample_at < 0).all():
+        if self.options.remeasured or (self.sample_at < 0).all():
             return
         by_id = {known.pk: column for column in self.table.markers if (known := self.columns.get(column.name))}
         from_subject = np.array([row.sample_type == SampleType.SPECIMEN for row in self.table.rows])
@@ -139,4 +169,8 @@ def _same_value(stored: str, given: str, column: VariableColumn) -> bool:
 
 
 def _differs(row: Row, what: str, stored: object, given: object) -> Problem:
-    return Problem(f"Line {row.line}: {what} is “{given}” here, but “{stored or 'none'}” in the study.", line=row.line)
+    message = (
+        f"Line {row.line}: {what} is “{given}” here, but “{stored or 'none'}” in the study, where it cannot change. "
+        "Give different people and samples different ids; if the study is wrong, start a new one with this file."
+    )
+    return Problem(message, line=row.line)

@@ -10,7 +10,7 @@ Label = Annotated[str, StringConstraints(strip_whitespace=True, max_length=200, 
 class ImportOptions(Mapping):
     """How to read a file, and what to record about its run."""
 
-    cohort: Label = Field(default="", description="The cohort of new subjects, where the file names none.")
+    cohort: Label = Field(default="", description="The cohort of the file's subjects, where the file names none.")
     instrument: Label = ""
     lot: Label = ""
     operator: Label = ""

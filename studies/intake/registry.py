@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from datetime import datetime
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from django.db import connection
@@ -10,7 +11,8 @@ from django.db.models import Model
 from jobs.refusal import Problem, Refusal
 from studies.models import Cohort, Reading, Run, Sample, Study, Subject
 from studies.readers.cells import level_key
-from studies.readers.table import Row
+from studies.readers.table import Row, Table
+from studies.values import Watermark
 
 DEFAULT_COHORT = "Main cohort"
 MOST_COHORTS = 200
@@ -31,15 +33,18 @@ class KnownSample(NamedTuple):
 
 
 class Registry:
-    def __init__(self, study: Study) -> None:
+    def __init__(self, study: Study, at: Watermark) -> None:
         self.study = study
-        subjects = study.subjects.values_list("code", "pk", "cohort__name")
-        samples = study.samples.values_list("code", "pk", "subject__code", "type", "visit", "collected_at")
+        subjects = study.subjects.filter(first_run__lte=at.run).values_list("code", "pk", "cohort__name")
+        samples = study.samples.filter(first_run__lte=at.run).values_list(
+            "code", "pk", "subject__code", "type", "visit", "collected_at"
+        )
         self.subjects = {row[0]: KnownSubject(*row[1:]) for row in subjects}
         self.samples = {row[0]: KnownSample(*row[1:]) for row in samples}
 
-    def register(self, rows: list[Row], run: Run, *, cohort: str) -> list[Cohort]:
+    def register(self, table: Table, run: Run, *, cohort: str) -> list[Cohort]:
         """Store the run's readings, with whatever they need that is new. Returns the new cohorts."""
+        rows = table.rows
         new_samples: dict[str, Row] = {}
         new_subjects: dict[str, str] = {}  # code -> cohort
         for row in rows:
@@ -51,49 +56,28 @@ class Registry:
             {name: name or cohort or DEFAULT_COHORT for name in new_subjects.values()}
         )
 
-        study_id = self.study.pk
-        _copy(
-            Subject,
-            ("study_id", "first_run_id", "code", "cohort_id"),
-            ((study_id, run.pk, code, cohort_ids[name]) for code, name in new_subjects.items()),
-        )
+        origin = {"study_id": self.study.pk, "first_run_id": run.pk}
+        _copy(Subject, origin, ("code", "cohort_id"), ((code, cohort_ids[name]) for code, name in new_subjects.items()))
         subject_ids: dict[str | None, int] = {code: known.pk for code, known in self.subjects.items()}
         subject_ids.update(run.new_subjects.values_list("code", "pk"))
         _copy(
             Sample,
-            ("study_id", "first_run_id", "code", "subject_id", "type", "visit", "collected_at"),
+            origin | {"stands_in": table.rows_are_subjects},
+            ("code", "subject_id", "type", "visit", "collected_at"),
             (
-                (
-                    study_id,
-                    run.pk,
-                    code,
-                    subject_ids.get(row.subject),
-                    row.sample_type.value,
-                    row.visit,
-                    row.collected_at,
-                )
+                (code, subject_ids.get(row.subject), row.sample_type.value, row.visit, row.collected_at)
                 for code, row in new_samples.items()
             ),
         )
         sample_ids = {code: known.pk for code, known in self.samples.items()}
         sample_ids.update(run.new_samples.values_list("code", "pk"))
+        described = ("line", "replicate", "plate", "well", "dilution", "nominal")
+        describe = attrgetter(*described)
         _copy(
             Reading,
-            ("run_id", "position", "sample_id", "line", "replicate", "plate", "well", "dilution", "nominal"),
-            (
-                (
-                    run.pk,
-                    at,
-                    sample_ids[row.sample],
-                    row.line,
-                    row.replicate,
-                    row.plate,
-                    row.well,
-                    row.dilution,
-                    row.nominal,
-                )
-                for at, row in enumerate(rows)
-            ),
+            {"run_id": run.pk},
+            ("position", "sample_id", *described),
+            ((position, sample_ids[row.sample], *describe(row)) for position, row in enumerate(rows)),
         )
         if len(rows) > MANY_ROWS:
             # Plans made for the tables as they were would check each new row's keys by reading all the others.
@@ -116,8 +100,9 @@ class Registry:
         return {said: by_key[level_key(name, True)].pk for said, name in names.items()}, list(new.values())
 
 
-def _copy(model: type[Model], fields: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> None:
-    statement = f"COPY {model._meta.db_table} ({', '.join(fields)}) FROM STDIN"
+def _copy(model: type[Model], alike: dict[str, Any], fields: tuple[str, ...], rows: Iterable[tuple[Any, ...]]) -> None:
+    """`alike` holds the fields whose value is the same in every row."""
+    statement = f"COPY {model._meta.db_table} ({', '.join([*alike, *fields])}) FROM STDIN"
     with connection.cursor() as cursor, connection.wrap_database_errors, cursor.copy(statement) as copy:
         for row in rows:
-            copy.write_row(row)
+            copy.write_row((*alike.values(), *row))

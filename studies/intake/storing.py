@@ -1,23 +1,19 @@
 """Storing a table as a run. The caller holds the study's intake lock, in a transaction."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 import numpy as np
 from django.db import connection
 
 from accounts.models import User
 from audit.storage import attest
-from jobs.refusal import Refusal
 from studies.arrays import count_values, write_measurements
 from studies.columns import Columns
 from studies.intake.conflicts import Overlap
 from studies.intake.options import ImportOptions
-from studies.intake.registry import Registry
 from studies.integrity import measurement_key, original_key, parts_of_run
 from studies.models import Marker, Observation, Run, Study, Upload, Variable
 from studies.readers.table import BelongsTo, Table, VariableType
-from studies.values import StudyValues
 
 
 def store_table(
@@ -25,12 +21,9 @@ def store_table(
 ) -> tuple[Run, dict[str, str | None]]:
     """Returns the run, and the hash of every record that it added."""
     study, mapping = upload.study, options.model_dump(mode="json", exclude_unset=True)
-    if table.id_column is None and table.subject_column is None:
-        table = _with_ids_of_its_own(table, upload)
-    registry, columns = Registry(study), Columns(study)
-    overlap = Overlap(table, registry, columns, StudyValues(study))
-    _refuse_second_import(upload, table, columns, options)
-    overlap.refuse_conflicts(options)
+    overlap = Overlap(study, table, file_hash=upload.file_hash, options=options)
+    overlap.refuse_conflicts()
+    table, registry, columns = overlap.table, overlap.registry, overlap.columns
     progress(0.1)
 
     run = Run.objects.create(
@@ -53,7 +46,7 @@ def store_table(
             "SELECT %s, data FROM studies_uploadchunk WHERE upload_id = %s ORDER BY id",
             [run.pk, upload.pk],
         )
-    cohorts = registry.register(table.rows, run, cohort=options.cohort)
+    cohorts = registry.register(table, run, cohort=options.cohort)
     progress(0.4)
 
     markers = Marker.objects.bulk_create(
@@ -84,25 +77,6 @@ def store_table(
     records.update((part.key, part.content_hash) for part in parts_of_run(run))
     records[original_key(run)] = run.file_hash
     return run, records
-
-
-def _with_ids_of_its_own(table: Table, upload: Upload) -> Table:
-    """Rows known only by their line must not be taken for the same lines of another file."""
-    tag = upload.file_hash[:6]
-    rows = [
-        replace(row, sample=f"{row.sample} [{tag}]", subject=row.subject and f"{row.subject} [{tag}]")
-        for row in table.rows
-    ]
-    return replace(table, rows=rows)
-
-
-def _refuse_second_import(upload: Upload, table: Table, columns: Columns, options: ImportOptions) -> None:
-    """The same file may come again for another sheet, or for columns that were skipped the first time."""
-    brings_nothing_new = all(map(columns.get, table.column_names))
-    for earlier in upload.study.runs.filter(file_hash=upload.file_hash):
-        if brings_nothing_new and earlier.mapping.get("sheet") == options.sheet:
-            when = f"{earlier.imported_at:%Y-%m-%d %H:%M} UTC"
-            raise Refusal(f"This file was imported before, as {earlier} on {when}.", field="file")
 
 
 def _new_variables(study: Study, table: Table, columns: Columns) -> list[Variable]:

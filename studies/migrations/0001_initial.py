@@ -196,6 +196,7 @@ class Migration(migrations.Migration):
                 ),
                 ("visit", models.TextField(blank=True)),
                 ("collected_at", models.DateTimeField(null=True)),
+                ("stands_in", models.BooleanField(default=False)),
                 (
                     "first_run",
                     models.ForeignKey(

@@ -66,7 +66,7 @@ class Variable(Attested):
     )
     ignore_case = models.BooleanField(default=True, help_text="Read “Case” and “case” as one level.")
 
-    editable_fields = ("type", "ignore_case")
+    editable_fields = ("type", "belongs_to", "ignore_case")
     analysed_fields = ("name", "role", "type", "belongs_to", "ignore_case")
     attested_fields = ("study_id", "name", "role", "type", "belongs_to", "ignore_case")
 

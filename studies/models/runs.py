@@ -36,7 +36,8 @@ class Run(Attested):
         triggers = append_only()
 
     def __str__(self) -> str:
-        return self.file_name
+        sheet = isinstance(self.mapping, dict) and self.mapping.get("sheet")
+        return f"{self.file_name}, sheet {sheet}" if sheet else self.file_name
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.study_id, self.pk])

@@ -59,6 +59,22 @@ class Subject(models.Model):
         return reverse("subject", args=[self.study_id, self.pk])
 
 
+class SampleQuerySet(models.QuerySet["Sample"]):
+    def superseded(self, last_run: int | None = None) -> "SampleQuerySet":
+        """Stand-ins that were never measured, and whose subject has since got a real sample."""
+        before = {} if last_run is None else {"first_run__lte": last_run}
+        others = Sample.objects.filter(subject=models.OuterRef("subject"), stands_in=False, **before)
+        measured = Sample.objects.filter(
+            pk=models.OuterRef("pk"),
+            readings__run__n_values__gt=0,
+            **({} if last_run is None else {"readings__run__lte": last_run}),
+        )
+        return self.filter(models.Exists(others), ~models.Exists(measured), stands_in=True)
+
+    def real(self) -> "SampleQuerySet":
+        return self.exclude(pk__in=self.superseded())
+
+
 class Sample(models.Model):
     """Blanks, calibrators and quality controls have no subject."""
 
@@ -68,7 +84,11 @@ class Sample(models.Model):
     type = models.CharField(max_length=16, choices=choices_of(SampleType))
     visit = models.TextField(blank=True)
     collected_at = models.DateTimeField(null=True)
+    # Made for a subject who is known only from a clinical sheet, so that they can be analysed and corrected.
+    stands_in = models.BooleanField(default=False)
     first_run = models.ForeignKey("Run", models.PROTECT, related_name="new_samples")
+
+    objects = SampleQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["study", "code"], name="one_sample_per_code")]

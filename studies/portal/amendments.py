@@ -14,7 +14,7 @@ from accounts.views import signed_in
 from studies import records
 from studies.models import Reading, Sample, Study
 from studies.permissions import Permission
-from studies.portal.base import refusals_on, study_view
+from studies.portal.base import edited, refusals_on, remembering, study_view
 from studies.services import amendments
 
 amending_view = study_view("data", Permission.AMEND)
@@ -38,7 +38,7 @@ def _ask(
     )
     if form.is_valid():
         with refusals_on(form):
-            made = amend(actor=signed_in(request), **form.cleaned_data)
+            made = amend(actor=signed_in(request), **edited(form))
             messages.success(request, f"{made or 'Saved'}. Any result that this touches now shows as stale.")
             return redirect(back_to)
     context = {"title": title, "button": button, "explanation": explanation, "back_to": back_to, "form": form}
@@ -46,7 +46,13 @@ def _ask(
 
 
 def _ask_for_value(
-    request: HttpRequest, sample: Sample, column: object, current: str, hint: str, amend: Callable[..., object]
+    request: HttpRequest,
+    sample: Sample,
+    column: object,
+    current: str,
+    hint: str,
+    amend: Callable[..., object],
+    **fields: forms.Field,
 ) -> HttpResponse:
     return _ask(
         request,
@@ -56,7 +62,8 @@ def _ask_for_value(
         back_to=sample,
         amend=amend,
         fields={
-            "value": forms.CharField(label="Correct value", required=False, help_text=f"{hint}Leave empty for a gap.")
+            "value": forms.CharField(label="Correct value", required=False, help_text=f"{hint}Leave empty for a gap."),
+            **fields,
         },
         initial={"value": current},
     )
@@ -102,7 +109,10 @@ def correct_clinical_value(request: HttpRequest, study: Study, sample_id: int, v
     levels = [] if variable.holds_amounts else list(records.level_counts(study, [variable])[variable])
     hint = f"Its levels so far: {', '.join(levels)}. " if 0 < len(levels) <= 12 else ""
     amend = partial(amendments.correct_clinical_value, sample=sample, variable=variable)
-    return _ask_for_value(request, sample, variable, current, hint, amend)
+    more = {"new_level": forms.BooleanField(label="This is a new level", required=False)}
+    return _ask_for_value(
+        request, sample, variable, current, hint, amend, **more if amendments.has_fixed_levels(variable) else {}
+    )
 
 
 @amending_view
@@ -129,6 +139,6 @@ def redefine(request: HttpRequest, study: Study, key: str, pk: int) -> HttpRespo
         explanation="No stored value changes. Results that relied on the old description go stale.",
         back_to=record,
         amend=partial(amendments.redefine, record=record),
-        fields=forms.fields_for_model(type(record), fields=record.editable_fields),
+        fields=remembering(forms.fields_for_model(type(record), fields=record.editable_fields)),
         initial=forms.model_to_dict(record, fields=record.editable_fields),
     )

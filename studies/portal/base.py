@@ -53,6 +53,19 @@ def paged(request: HttpRequest, rows: QuerySet | Sequence[Any]) -> Page:
     return Paginator(rows, ROWS_PER_PAGE).get_page(request.GET.get("page"))
 
 
+def remembering(fields: dict[str, Any]) -> dict[str, Any]:
+    """The page also sends back what each field showed, for `edited`."""
+    for field in fields.values():
+        field.show_hidden_initial = True
+    return fields
+
+
+def edited(form: BaseForm) -> dict[str, Any]:
+    """Without the remembering fields that were left alone, which would undo what someone else has changed since."""
+    untouched = {name for name, field in form.fields.items() if field.show_hidden_initial} - set(form.changed_data)
+    return {name: value for name, value in form.cleaned_data.items() if name not in untouched}
+
+
 @contextmanager
 def refusals_on(form: BaseForm) -> Iterator[None]:
     """Put a service's refusal beside the field that it names."""

@@ -10,7 +10,7 @@ from django.template.response import TemplateResponse
 from django.views.decorators.http import require_POST
 
 from accounts.views import signed_in
-from jobs.refusal import Refusal
+from jobs.refusal import Problem, Refusal
 from jobs.views import progress_fragment
 from studies.models import Study, Upload
 from studies.models.choices import choices_of
@@ -23,6 +23,7 @@ from studies.services import imports, uploads
 
 MOST_MARKERS_SHOWN = 60
 MOST_COLUMNS_SHOWN = 400
+MOST_PROBLEMS_OF_A_COLUMN = 3
 FILE_CHOICES = {
     "decimals": [("", "As detected"), (".", "Point: 1,234.5"), (",", "Comma: 1.234,5")],
     "date_orders": [("", "As detected"), ("dmy", "Day first"), ("mdy", "Month first")],
@@ -76,7 +77,7 @@ def _shown(understood: Preview, staged: Upload) -> dict[str, Any]:
     roles = {column.role: column.name for column in understood.columns}
     return {
         "preview": understood,
-        "problems": understood.problems,
+        "problems": _first_of_each_column(understood.problems),
         "columns": columns,
         "n_hidden": len(understood.columns) - len(columns),
         "n_markers": len(markers),
@@ -90,6 +91,20 @@ def _shown(understood: Preview, staged: Upload) -> dict[str, Any]:
         "cases": [("True", "Merge spellings"), ("False", "Keep them apart")],
         "sheets": [(name, name) for name in understood.sheets],
     }
+
+
+def _first_of_each_column(problems: list[Problem]) -> list[Problem]:
+    """A column read in the wrong role has a problem on every line, which would bury the control that mends it."""
+    by_column: dict[str | None, list[Problem]] = {}
+    for problem in problems:
+        by_column.setdefault(problem.column, []).append(problem)
+    shown = []
+    for column, found in by_column.items():
+        shown += found[:MOST_PROBLEMS_OF_A_COLUMN]
+        if rest := found[MOST_PROBLEMS_OF_A_COLUMN:]:
+            places = ", ".join(problem.cell or f"line {problem.line}" for problem in rest if problem.line)
+            shown.append(Problem(f"{len(rest)} more{f' in {column}' if column else ''}: {places or 'not listed'}."))
+    return shown
 
 
 @study_view("data")

@@ -70,7 +70,7 @@ def subject(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
 
 @study_view("data")
 def sample(request: HttpRequest, study: Study, pk: int) -> HttpResponse:
-    opened = _open(study, "samples", pk)
+    opened = get_object_or_404(study.samples, pk=pk)
     page = paged(request, searched(request, records.markers_of(opened), ("name",)))
     own = Q(sample=opened) | Q(subject=opened.subject) if opened.subject else Q(sample=opened)
     variables = list(study.variables.exclude(role=Variable.Role.COHORT).order_by("-role", "pk"))

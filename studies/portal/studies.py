@@ -10,7 +10,7 @@ from accounts.views import signed_in
 from audit import trail
 from studies.models import Study
 from studies.permissions import Permission
-from studies.portal.base import paged, refusals_on, searched, study_view
+from studies.portal.base import edited, paged, refusals_on, remembering, searched, study_view
 from studies.services import studies
 
 
@@ -39,9 +39,10 @@ def new_study(request: HttpRequest) -> HttpResponse:
 @study_view("settings", Permission.MANAGE)
 def settings(request: HttpRequest, study: Study) -> HttpResponse:
     form = StudyForm(request.POST or None, initial={name: getattr(study, name) for name in Study.editable_fields})
+    remembering(form.fields)
     if form.is_valid():
         with refusals_on(form):
-            studies.update_study(actor=signed_in(request), study=study, **form.cleaned_data)
+            studies.update_study(actor=signed_in(request), study=study, **edited(form))
             messages.success(request, "The study was saved.")
             return redirect(study)
     return TemplateResponse(request, "studies/settings.html", {"form": form})

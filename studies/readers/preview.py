@@ -9,7 +9,7 @@ from jobs.refusal import Problem
 from studies.readers.cells import GAPS, level_key, text_of
 from studies.readers.findings import Column
 from studies.readers.results import scale_of, unit_of
-from studies.readers.table import BelongsTo, MarkerColumn, Qualifier, Scale, VariableColumn, VariableType
+from studies.readers.table import BelongsTo, MarkerColumn, Qualifier, Scale, Table, VariableColumn, VariableType
 
 MOST_LEVELS = 12
 _BEYOND_LIMITS = [Qualifier.BELOW_LIMIT, Qualifier.ABOVE_LIMIT, Qualifier.NOT_DETECTED]
@@ -43,6 +43,7 @@ class Preview:
     decimal: str
     problems: list[Problem]
     notes: list[str]
+    table: Table  # of the rows looked at; sound only if there are no problems
 
 
 def preview_marker(column: Column, marker: MarkerColumn) -> ColumnPreview:

@@ -87,6 +87,7 @@ def preview_table(content: bytes, mapping: Mapping, *, known: dict[str, ColumnSe
         decimal=parsed.decimal,
         problems=findings.in_file_order(),
         notes=findings.notes,
+        table=parsed.table,
     )
 
 
@@ -130,6 +131,7 @@ def _parse(
     late.add(lines, list(chain.from_iterable(zip(*(column.cells for column in late.columns), strict=True))))
     by_name = {marker.name: marker for marker in streamed.markers(lines) + late.markers(lines)}
 
+    people = special.get("subject")
     rows = read_rows(special, lines, mapping, decimal, findings)
     variables = [
         read_variable(column, rows, lines, decimal, findings)
@@ -142,8 +144,11 @@ def _parse(
         shape.check_summaries(label, lines, findings)
     units = shape.units_from_columns(columns, lines, findings)
     markers = [_with_unit(by_name[c.name], units) for c in columns if c.role == "marker"]
-    names = (special[role].name if role in special else None for role in ("outcome", "cohort", "subject", "id"))
-    return _Parsed(Table(rows, markers, variables, *names), columns, decimal)
+    outcome, cohort, subject, ids = (
+        special[role].name if role in special else None for role in ("outcome", "cohort", "subject", "id")
+    )
+    of_people = people is not None and people is special.get("id")
+    return _Parsed(Table(rows, markers, variables, outcome, cohort, subject, ids, of_people), columns, decimal)
 
 
 def _stream(blocks: Iterable[list[Record]], results: ResultReader, kept: list[Column]) -> list[int]:

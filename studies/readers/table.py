@@ -92,6 +92,7 @@ class Table:
     cohort_column: str | None
     subject_column: str | None
     id_column: str | None
+    rows_are_subjects: bool  # the ids name people, as in a column called patient_id
 
     @property
     def column_names(self) -> list[str]:

@@ -1,6 +1,7 @@
 """Corrections, exclusions and changed descriptions. Each is a new record with a reason."""
 
 import math
+from copy import copy
 from typing import Any
 
 from django.db import transaction
@@ -11,9 +12,10 @@ from audit.storage import Attested, attest
 from jobs.refusal import Refusal
 from studies.models import Amendment, Cohort, Marker, Reading, Sample, Study, Subject, Variable
 from studies.permissions import Permission, require_permission
-from studies.readers.cells import GAPS, parse_number, parse_result
+from studies.readers.cells import GAPS, level_key, parse_number, parse_result
 from studies.readers.limits import MAX_TEXT_LENGTH
-from studies.readers.table import BelongsTo
+from studies.readers.table import BelongsTo, VariableType
+from studies.records import level_counts
 from studies.services.studies import apply_changes, describe_fields
 from studies.values import StudyValues, result_text
 
@@ -50,7 +52,9 @@ def correct_result(
 
 
 @transaction.atomic
-def correct_clinical_value(*, actor: User, sample: Sample, variable: Variable, value: str, reason: str) -> Amendment:
+def correct_clinical_value(
+    *, actor: User, sample: Sample, variable: Variable, value: str, new_level: bool = False, reason: str
+) -> Amendment:
     _begin(actor, sample.study, reason)
     if variable.role == Variable.Role.COHORT:
         raise Refusal("A subject cannot move to another cohort. Exclude the subject instead.", field="column")
@@ -60,6 +64,14 @@ def correct_clinical_value(*, actor: User, sample: Sample, variable: Variable, v
     values = StudyValues(sample.study, samples=[sample])
     if text and variable.holds_amounts and not _is_plain_number(text):
         raise Refusal(f"{variable} holds numbers, and “{text}” is not one with a decimal point.", field="value")
+    before = values.clinical([variable])[variable.pk][values.position(sample.pk)] or ""
+    if level_key(before, variable.ignore_case) == level_key(text, variable.ignore_case):
+        text = before
+    elif text and not new_level and has_fixed_levels(variable):
+        levels = level_counts(sample.study, [variable])[variable]
+        if level_key(text, variable.ignore_case) not in {level_key(level, variable.ignore_case) for level in levels}:
+            message = f"{variable} has no level “{text}”, only {', '.join(list(levels)[:20])}."
+            raise Refusal(f"{message} If it is no typing error, say that it is a new level.", field="value")
     of_subject = variable.belongs_to == BelongsTo.SUBJECT and sample.subject is not None
     return _correct(
         Amendment(
@@ -71,7 +83,7 @@ def correct_clinical_value(*, actor: User, sample: Sample, variable: Variable, v
         actor=actor,
         study=sample.study,
         what=f"{variable} of subject {sample.subject}" if of_subject else f"{variable} of sample {sample}",
-        before=values.clinical([variable])[variable.pk][values.position(sample.pk)] or "",
+        before=before,
         after=text,
         reason=reason,
     )
@@ -114,10 +126,8 @@ def redefine(*, actor: User, record: Marker | Variable | Cohort, reason: str, **
     before, after = apply_changes(record, changes)
     if not after:
         raise Refusal("Nothing was changed.")
-    if isinstance(record, Variable) and record.holds_amounts:
-        values = StudyValues(study).clinical([record])[record.pk]
-        if word := next((text for text in values if text and not _is_plain_number(text)), None):
-            raise Refusal(f"{record} cannot be {record.type}: it holds “{word}”.", field="type")
+    if isinstance(record, Variable):
+        _check_values_still_fit(record, before)
     summary = f"Changed the {describe_fields(after)} of {noun} {record}"
     if after.keys() & set(record.analysed_fields):
         amendment = Amendment(kind=Amendment.Kind.REDEFINITION, summary=summary, **{noun: record})
@@ -135,6 +145,11 @@ def redefine(*, actor: User, record: Marker | Variable | Cohort, reason: str, **
         )
 
 
+def has_fixed_levels(variable: Variable) -> bool:
+    """Where a mistyped level would quietly take a sample out of both groups."""
+    return variable.role == Variable.Role.OUTCOME or variable.type == VariableType.BINARY
+
+
 def is_excluded(target: Subject | Sample) -> bool:
     """By an exclusion of its own. A sample can also be out because its subject is."""
     kinds = (Amendment.Kind.EXCLUSION, Amendment.Kind.REINSTATEMENT)
@@ -147,6 +162,20 @@ def _begin(actor: User, study: Study, reason: str) -> None:
     require_permission(actor, Permission.AMEND, study)
     if not reason.strip():
         raise Refusal("Give a reason. It goes into the audit trail.", field="reason")
+
+
+def _check_values_still_fit(variable: Variable, before: dict[str, Any]) -> None:
+    if before.get("belongs_to") == BelongsTo.SUBJECT:
+        raise Refusal("A subject's value cannot be shared out among their samples again.", field="belongs_to")
+    values, earlier = StudyValues(variable.study), copy(variable)
+    earlier.belongs_to = before.get("belongs_to", variable.belongs_to)
+    were, are = (values.clinical([item])[variable.pk] for item in (earlier, variable))
+    for was, now in zip(were, are, strict=True):
+        if was and level_key(was, variable.ignore_case) != level_key(now or "", variable.ignore_case):
+            message = f"One subject's samples have both “{was}” and “{now or NO_VALUE}”, so {variable} is not theirs."
+            raise Refusal(message, field="belongs_to")
+        if now and variable.holds_amounts and not _is_plain_number(now):
+            raise Refusal(f"{variable} cannot be {variable.type}: it holds “{now}”.", field="type")
 
 
 def _is_plain_number(text: str) -> bool:

@@ -1,5 +1,7 @@
 """From an upload to a run, as a job."""
 
+import hashlib
+from dataclasses import replace
 from typing import Any
 
 from django.core.files import File
@@ -12,6 +14,7 @@ from jobs.attempt import Attempt
 from jobs.models import Job
 from jobs.refusal import Refusal, validated
 from studies.columns import Columns
+from studies.intake.conflicts import Overlap
 from studies.intake.options import ImportOptions
 from studies.intake.storing import store_table
 from studies.models import Import, Study, Upload, Variable
@@ -25,7 +28,17 @@ SHARE_FOR_READING = 0.6
 
 def preview_file(*, actor: User, study: Study, content: bytes, mapping: dict[str, Any]) -> Preview:
     require_permission(actor, Permission.IMPORT, study)
-    return preview_table(content, validated(ImportOptions, mapping), known=_known_columns(study))
+    options = validated(ImportOptions, mapping)
+    preview = preview_table(content, options, known=_known_columns(study))
+    if preview.problems:
+        return preview
+    try:
+        file_hash = hashlib.sha256(content).hexdigest()
+        overlap = Overlap(study, preview.table, file_hash=file_hash, options=options)
+        overlap.refuse_conflicts()
+    except Refusal as refusal:
+        return replace(preview, problems=list(refusal.problems))
+    return replace(preview, notes=[*preview.notes, *overlap.notes()])
 
 
 @transaction.atomic

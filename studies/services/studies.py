@@ -54,6 +54,7 @@ def apply_changes(record: Attested, changes: dict[str, Any]) -> tuple[dict[str, 
         setattr(record, name, value)
     record.full_clean()
     record.save(update_fields=list(after))
+    record.refresh_from_db()  # its hash must be that of what the database holds, which has no negative zero
     return before, after
 
 

@@ -30,6 +30,25 @@ def test_other_settings_can_be_a_version_of_the_same_analysis(study):
     assert problem["errors"][0]["field"] == "revises"
 
 
+def test_asking_for_settings_that_were_since_changed_displaces_nothing(study):
+    first = study.analyse("roc", **CRP)
+    study.post("analyses/", kind="roc", parameters=CANCER | {"markers": ["il6"]}, revises=first["id"])
+    assert study.analyse("roc", **CRP)["analysis"] != first["analysis"]
+
+
+def test_evaluating_again_with_a_prevalence_adds_versions(study):
+    study.post("analyses/evaluate/", **CRP)
+    assert [run["version"] for run in study.post("analyses/evaluate/", **CRP, prevalence=0.1)] == [2] * 4
+    assert [run["version"] for run in study.post("analyses/evaluate/", **CANCER)] == [1] * 4
+
+
+def test_too_many_markers_for_the_standard_set_start_nothing(owner):
+    names, values = ",".join(f"m{index}" for index in range(101)), ",1.5" * 101
+    study = owner.study_with(f"id,status,{names}\na,case{values}\nb,control{values}\n")
+    assert "at most 100 columns" in study.refusal("analyses/evaluate/", outcome="status", positive="case")["detail"]
+    assert not ModelRun.objects.exists()
+
+
 def test_a_job_uses_the_data_of_the_moment_when_it_was_requested(study):
     queued = study.post("analyses/", kind="roc", parameters=CRP)
     study.post("corrections/", sample="P06", column="crp", value="40", reason="Mistyped")

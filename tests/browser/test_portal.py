@@ -87,7 +87,8 @@ def test_from_the_pancreatic_file_to_the_pdf(page, shared):
 def test_the_preview_can_be_changed_before_the_import(page, site):
     new_study_from(page, text_file(PATIENTS.replace("P07,first,cancer,49,6,2", "P07,first,cancer,49,6,two")))
     expect(page.get_by_role("alert")).to_contain_text("F8")
-    expect(page.get_by_role("button", name="Import")).to_be_disabled()
+    press(page, "Import")
+    expect(page.get_by_role("alert")).to_contain_text("cannot be imported yet")
     page.get_by_label("Read il6 as").select_option("skip")
     expect(page.get_by_role("alert")).to_have_count(0)
     page.get_by_label("Read age as").select_option("marker")

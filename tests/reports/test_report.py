@@ -61,6 +61,13 @@ def test_a_users_text_stays_text_in_the_pdf_and_the_html(owner):
     assert "<b>" not in html(study)
 
 
+def test_a_marker_may_have_a_name_that_javascript_also_uses(owner):
+    study = owner.study_with(PATIENTS.replace("crp", "constructor"))
+    study.post("analyses/evaluate/", **CANCER, markers=["constructor"])
+    run_queued_jobs()
+    assert "constructor had an AUC of 0.850" in pdf_text(study)
+
+
 def test_an_unknown_format_is_refused_with_those_that_exist(study):
     status, problem = study.client.send("GET", f"studies/{study.id}/report/", query={"format": "odt"})
     assert (status, problem["detail"]) == (400, "format: The formats are pdf and html.")

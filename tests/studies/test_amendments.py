@@ -1,6 +1,7 @@
 import pytest
 
 from studies.models import Amendment
+from tests.support.forms import submitted_as_shown
 from tests.support.member import CANCER, PATIENTS
 
 REPLICATES = "id,replicate,status,crp\nA,1,case,5\nA,2,case,50\nB,1,control,6\nB,2,control,8\n"
@@ -70,6 +71,9 @@ def test_a_subjects_value_is_corrected_in_all_of_their_samples(owner):
         ({"value": "1"}, "value"),
         ({"value": "inf"}, "value"),
         ({"column": "age", "value": "old"}, "value"),
+        ({"column": "age", "value": "51.0"}, "value"),
+        ({"column": "age", "value": "52", "reading": 1}, "reading"),
+        ({"column": "diagnosis", "value": "bengin"}, "value"),
         ({"column": "cohort", "value": "second"}, "column"),
         ({"column": "tnf"}, "column"),
         ({"sample": "P99"}, "sample"),
@@ -88,3 +92,22 @@ def test_a_variable_that_holds_words_cannot_be_made_numeric(study):
     problem = study.refusal(f"variables/{variable['id']}/", "PATCH", type="continuous", reason="Try")
     assert "it holds “benign”" in problem["detail"]
     assert study.get(f"variables/{variable['id']}/") == variable
+
+
+def test_a_new_level_of_an_outcome_is_accepted_when_it_is_meant(study):
+    study.post("corrections/", sample="P01", column="diagnosis", value="unclear", new_level=True, reason="Review")
+    assert opened(study, "P01")["clinical"]["diagnosis"] == "unclear"
+
+
+def test_a_form_does_not_undo_what_someone_changed_while_it_was_open(study):
+    marker = study.get("markers/")["results"][0]["id"]
+    for page, path, mine, theirs in (
+        ("settings/", "", {"specimen": "Urine"}, {"phase": "clinical_validation"}),
+        (f"markers/{marker}/describe/", f"markers/{marker}/", {"unit": "mg/L"}, {"lower_limit": -0.0, "reason": "r"}),
+    ):
+        portal, address = study.client.portal, f"/studies/{study.id}/{page}"
+        shown = submitted_as_shown(portal.get(address).text)
+        saved = study.client.ok("PATCH", f"studies/{study.id}/{path}", body=theirs)
+        assert study.get("verification/")["findings"] == []
+        assert portal.post(address, shown | mine | {"reason": "Label"}).status_code == 302
+        assert study.get(path) == saved | mine

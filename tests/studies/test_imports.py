@@ -1,4 +1,5 @@
 import io
+import json
 from functools import partial
 
 import numpy as np
@@ -128,6 +129,7 @@ def test_a_cancelled_import_stores_nothing(owner):
         ("sample_id,crp\nP01,1.5\n", {}, "Line 2, cell B2: the study already has a result of crp for P01"),
         ("sample_id,diagnosis\nP01,cancer\n", {}, "cell B2: diagnosis of P01 is “cancer”, but the study has “benign”"),
         ("sample_id,cohort,tnf\nP01,second,1.5\n", {}, "cohort of subject P01 is “second” here, but “first”"),
+        ("sample_id,crp\nP01,1.5\n", {"cohort": "third", "remeasured": True}, "is “third” here, but “first”"),
         ("sample_id,subject,tnf\nP01,X,1.5\n", {}, "subject of sample P01 is “X” here, but “P01”"),
         ("sample_id,crp\nP13,1.5\n", {"columns": {"crp": {"unit": "mg/dL"}}}, "but in mg/dL in this file"),
         (
@@ -140,6 +142,8 @@ def test_a_cancelled_import_stores_nothing(owner):
 )
 def test_an_import_never_overwrites_or_contradicts_the_study(study, content, mapping, words):
     before = stored()
+    path, file = f"studies/{study.id}/imports/preview/", ("table.csv", content.encode())
+    assert words in study.client.ok("POST", path, file=file, mapping=json.dumps(mapping))["problems"][0]["message"]
     assert words in study.upload(content, **mapping)["error"]["detail"]
     assert stored() == before
 
@@ -147,6 +151,18 @@ def test_an_import_never_overwrites_or_contradicts_the_study(study, content, map
 def test_a_later_file_fills_gaps_and_may_repeat_what_is_known(study):
     assert study.upload("Sample_ID,Diagnosis,IL6\nP11,HEALTHY,4.5\n")["status"] == "succeeded"
     assert [item["value"] for item in results(study, "il6") if item["sample"] == "P11"] == [None, 4.5]
+
+
+def test_a_value_that_a_correction_emptied_is_not_imported_out_of_sight(study):
+    study.post("corrections/", sample="P01", column="diagnosis", value=None, reason="Pending")
+    assert "no value, after a correction" in study.upload("sample_id,diagnosis\nP01,cancer\n")["error"]["detail"]
+
+
+def test_the_preview_says_which_ids_match_the_study(study):
+    file = ("table.csv", b"sample_id,tnf\nP01,1.5\np02,2.5\n")
+    notes = " ".join(study.client.ok("POST", f"studies/{study.id}/imports/preview/", file=file)["notes"])
+    assert "match the study's samples: 1. New samples: 1." in notes
+    assert "p02 and P02" in notes
 
 
 def test_remeasured_samples_keep_both_results_and_analyses_average_them(study):

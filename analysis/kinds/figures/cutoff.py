@@ -9,6 +9,7 @@ from analysis.kinds.shared.blocks import Figure, Slider, Spec
 from analysis.stats.estimate import Floats
 
 BINS = 32
+WIDTH = 350
 ON_STEP = {"transform": [{"filter": "datum.step == step"}]}
 
 
@@ -77,7 +78,7 @@ def cutoff_figure(
         f"{readouts[start][0]} marked: sensitivity {readouts[start][1]}, specificity {readouts[start][2]}.",
         panels=[
             charts.chart(*curve, marker | ON_STEP, params=parameters),
-            charts.chart(*_histograms(axis_title, side, steps, distributions), width=350, params=parameters),
+            charts.chart(*_histograms(axis_title, side, steps, start, distributions), width=WIDTH, params=parameters),
         ],
         slider=Slider(
             label="Move the cut-off",
@@ -88,7 +89,7 @@ def cutoff_figure(
     )
 
 
-def _histograms(axis_title: str, side: str, steps: list[Step], distributions: Distributions) -> list[Spec]:
+def _histograms(axis_title: str, side: str, steps: list[Step], start: int, distributions: Distributions) -> list[Spec]:
     """Cases rise and controls hang from one axis, so position tells them apart without colour."""
     edges = distributions.edges
     lowest, highest = edges[0], edges[-1]
@@ -129,9 +130,11 @@ def _histograms(axis_title: str, side: str, steps: list[Step], distributions: Di
         y2={"datum": 0},
         color=colour,
     )
+    on_the_left = cuts[start]["at"] > edges[len(edges) // 4]  # clear of the cut-off's line
+    corner = {"align": "left", "x": 8} if on_the_left else {"align": "right", "x": WIDTH - 8}
     names = charts.layer(
         [{"group": group, "share": sign * reach * 0.92} for group, _, sign in groups],
-        {"type": "text", "align": "left", "x": 8, "fontSize": 12, "fontWeight": 600},
+        {"type": "text", **corner, "fontSize": 12, "fontWeight": 600},
         y=charts.amount("share"),
         text={"field": "group"},
         color=colour,

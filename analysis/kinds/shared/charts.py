@@ -43,7 +43,8 @@ def layer(rows: list[dict[str, Any]], mark: Spec, **encoding: Any) -> Spec:
 
 
 def amount(field: str, title: str | None = None, **more: Any) -> Spec:
-    return {"field": field, "type": "quantitative", **({"title": title} if title else {}), **more}
+    # The space keeps Vega from taking a title such as "constructor" for one of JavaScript's own names.
+    return {"field": field, "type": "quantitative", **({"title": f"{title} "} if title else {}), **more}
 
 
 def fraction(field: str, title: str) -> Spec:

@@ -9,7 +9,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Fie
 from analysis.kinds.shared.dataset import Dataset
 from analysis.kinds.shared.population import Population
 from analysis.stats.estimate import Flags
-from analysis.stats.pipeline import Transform
+from analysis.stats.pipeline import MOST_COEFFICIENTS, Transform
 from jobs.refusal import Refusal
 
 Control = Literal["outcome", "levels", "markers", "covariates", "per-column", "reference-levels", "selection"]
@@ -106,6 +106,7 @@ class Parameters(BaseModel):
 
 class CaseControlParameters(Parameters):
     value_fields: ClassVar[tuple[str, ...]] = ("markers",)
+    most_columns: ClassVar[int | None] = None
     selecting_fields: ClassVar[tuple[str, ...]] = ("outcome", "subset")
 
     outcome: str = option("Outcome", "The column that holds the reference diagnosis.", control="outcome")
@@ -136,6 +137,12 @@ class CaseControlParameters(Parameters):
         analysed = resolved.columns(self.value_fields)
         if not analysed:
             raise Refusal("Choose at least one marker.", field="markers")
+        if self.most_columns and len(analysed) > self.most_columns:
+            raise Refusal(
+                f"This takes at most {self.most_columns} columns, and {len(analysed):,} are chosen. A ROC analysis "
+                "takes any number, and can narrow them down.",
+                field="markers",
+            )
         if resolved.outcome in analysed:
             raise Refusal(f"{resolved.outcome} is the outcome, so it cannot also predict it.", field="markers")
         return resolved
@@ -187,6 +194,7 @@ class ModelParameters(CaseControlParameters):
     """For kinds that fit the pipeline."""
 
     value_fields: ClassVar[tuple[str, ...]] = ("markers", "covariates")
+    most_columns: ClassVar[int | None] = MOST_COEFFICIENTS
     setting_fields: ClassVar[tuple[str, ...]] = ("transforms", "reference_levels")
 
     covariates: Names = option("Adjust for", "Further predictors, numeric or not.", default=[], control="covariates")
