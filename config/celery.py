@@ -11,9 +11,7 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.set_default()
 # As root, Celery advises an option that `phasemark` lacks. Its worry is pickled messages, and ours are one JSON number.
 warnings.filterwarnings("ignore", category=SecurityWarning)
-# A message still owed to a Redis that has died crashes the worker, whether it is acknowledged or given back.
-# The sweeper replaces lost messages, so a worker takes one only when it is free, and acknowledges it at once.
-app.conf.update(task_annotations={"*": {"acks_late": False}}, worker_disable_prefetch=True)
+# Giving messages back to a Redis that has died would crash the worker. The sweeper publishes them again anyway.
 QoS.restore_at_shutdown = False
 
 

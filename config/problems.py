@@ -1,10 +1,13 @@
 """Every API error as an RFC 9457 problem document, and the portal's error pages."""
 
+import sys
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.exceptions import PermissionDenied, ValidationError
+from django.db import OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from rest_framework import exceptions, serializers
@@ -69,5 +72,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    message = "The fault is in Phasemark or its database, not in what you did. The server's log has the details."
+    if isinstance(sys.exception(), OperationalError):
+        request.user = AnonymousUser()  # looking the user up would need the database too
+        return _error(request, 503, "The database is away", "The database does not answer. Try again in a moment.")
+    message = "The fault is in Phasemark, not in what you did. The server's log has the details."
     return _error(request, 500, "Something went wrong", message)

@@ -47,9 +47,10 @@ CELERY_TASK_PUBLISH_RETRY = False  # the sweeper publishes again, so a request n
 CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2}
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
-CELERY_TASK_ACKS_LATE = True  # with no prefetch, a busy worker then leaves the next job to an idle one
+# A busy worker leaves the next job to an idle one. Messages are acknowledged at once: the sweeper replaces lost ones.
+CELERY_WORKER_DISABLE_PREFETCH = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
-CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = False
+CELERY_WORKER_CANCEL_LONG_RUNNING_TASKS_ON_CONNECTION_LOSS = True  # touches only unacknowledged ones, so none
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 JOB_TIME_LIMIT = 3600  # seconds
 CELERY_TASK_TIME_LIMIT = JOB_TIME_LIMIT + 60  # for a job stuck where it cannot look at the clock

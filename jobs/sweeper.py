@@ -2,11 +2,11 @@
 
 from datetime import timedelta
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Now
 
 from jobs import lifecycle
-from jobs.models import Job, Status
+from jobs.models import UNFINISHED, Job, Status
 from jobs.refusal import Refusal
 
 MOST_ATTEMPTS = 3
@@ -21,9 +21,18 @@ def sweep() -> None:
             f"The job was cut short {MOST_ATTEMPTS} times, most likely for lack of memory. Ask for less at a time."
         )
         lifecycle.fail(job, Refusal(message), lease_until__lt=Now())
-    expired.filter(attempt__lt=MOST_ATTEMPTS).update(status=Status.QUEUED, progress=0, published_at=None)
+    _requeue(expired.filter(attempt__lt=MOST_ATTEMPTS))
 
     unheard = Q(published_at=None) | Q(published_at__lt=Now() - PUBLISH_AGAIN_AFTER)
     for job_id in Job.objects.filter(unheard, status=Status.QUEUED).order_by("pk").values_list("pk", flat=True)[:100]:
         if not lifecycle.publish(job_id):
             break
+
+
+def requeue_unfinished() -> None:
+    """For when every worker has been stopped."""
+    _requeue(Job.objects.filter(status__in=UNFINISHED))
+
+
+def _requeue(jobs: QuerySet[Job]) -> None:
+    jobs.update(status=Status.QUEUED, progress=0, published_at=None)

@@ -5,6 +5,8 @@ import re
 import pytest
 from django.core.files.base import ContentFile
 from django.core.management import call_command
+from django.db import OperationalError
+from django.db.backends.utils import CursorWrapper
 from django.test import Client as Browser
 from django.urls import get_resolver
 
@@ -120,6 +122,17 @@ def test_without_signing_in_only_the_sign_in_page_opens(ids):
 def test_a_post_that_lacks_its_slash_stays_a_post(owner):
     response = owner.http.post("/api/v1/studies", {"name": "A study"}, content_type="application/json", follow=True)
     assert response.status_code == 201
+
+
+def test_a_database_that_is_away_is_said_in_words(owner, monkeypatch):
+    def refuse(*_):
+        raise OperationalError
+
+    owner.http.raise_request_exception = owner.portal.raise_request_exception = False
+    with monkeypatch.context() as patch:
+        patch.setattr(CursorWrapper, "execute", refuse)
+        responses = [owner.http.get("/api/v1/studies/"), owner.portal.get("/")]
+    assert [(response.status_code, "does not answer" in response.text) for response in responses] == [(503, True)] * 2
 
 
 def test_pages_forbid_foreign_scripts_and_are_not_cached(owner):

@@ -20,8 +20,7 @@ from config.runtime.listener import answers
 from config.runtime.process import Process, wait_until
 from config.runtime.servers import PrivateServers
 from config.runtime.signals import uninterrupted
-from jobs.models import UNFINISHED, Job, Status
-from jobs.sweeper import sweep
+from jobs.sweeper import requeue_unfinished, sweep
 from studies.services.uploads import discard_abandoned_uploads
 
 logger = logging.getLogger(__name__)
@@ -110,4 +109,4 @@ def _hand_jobs_back() -> None:
     with suppress(DatabaseError):
         connection.close()  # the interrupt may have come in the middle of a query
         connection.cursor().execute("SET statement_timeout = '5s'")  # failing that, their leases end by themselves
-        Job.objects.filter(status__in=UNFINISHED).update(status=Status.QUEUED, progress=0, published_at=None)
+        requeue_unfinished()

@@ -31,7 +31,8 @@
 #show heading.where(level: 2): it => block(above: 1.6em, below: 0.7em, sticky: true, text(size: 12pt, it.body))
 
 // A very long name has nowhere to break, and would run over its neighbours.
-#show regex("\S{32,}"): it => it.text.clusters().chunks(8).map(piece => box(piece.join())).join()
+#let in-pieces(word) = word.text.clusters().chunks(4).map(piece => box(piece.join())).join()
+#show regex("\S{60,}"): in-pieces
 
 #let table-block(part) = block(above: 1.6em, breakable: part.rows.len() > 14, {
   block(sticky: true, below: 0.6em, strong(part.caption))
@@ -42,10 +43,11 @@
       calc.max(measure(label).width, ..part.rows.map(row => measure(row.at(x)).width)) + 10.1pt
     })
     let spare = text-width - needed.sum()
+    show regex("\S{11,}"): word => if spare < 0pt { in-pieces(word) } else { word }
     table(
       // Spare room is shared out evenly. Where there is none, words wrap and numbers never do.
       columns: needed.enumerate().map(((x, width)) => {
-        if spare >= 0pt { width + spare / needed.len() } else if x < part.text_columns { 1fr } else { width }
+        if spare >= 0pt { width + spare / needed.len() } else if x < part.text_columns { calc.min(width.pt(), 130) * 1fr } else { width }
       }),
       align: (x, _) => if x < part.text_columns { left } else { right },
       inset: (x: 5pt, y: 4pt),
