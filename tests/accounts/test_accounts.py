@@ -33,6 +33,15 @@ def test_guessing_is_recorded_and_then_throttled(database):
     assert "Too many failed" in sign_in("guessed@example.org", PASSWORD).text
 
 
+def test_an_account_shows_its_own_trail_and_no_other(owner):
+    Member("co-owner@example.org")
+    for email in ("owner@example.org", "co-owner@example.org"):
+        sign_in(email, "a wrong guess")
+    page = owner.portal.get("/account/").text
+    assert "Failed to sign in as owner@example.org" in page
+    assert "co-owner" not in page
+
+
 def test_a_changed_password_is_recorded_and_replaces_the_old_one(owner):
     new = "quite another password"
     owner.portal.post("/account/password/", {"oldpassword": PASSWORD, "password1": new, "password2": new})
