@@ -1,4 +1,4 @@
-"""Every API error as an RFC 9457 problem document, and the portal's error pages."""
+"""Every API error as a problem document in the style of RFC 9457, and the portal's error pages."""
 
 import sys
 from collections.abc import Iterator

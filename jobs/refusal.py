@@ -37,7 +37,7 @@ class Refusal(Exception):
         return cls(problems[0].message + more, problems=problems)
 
     def document(self) -> dict[str, Any]:
-        """The members of an RFC 9457 problem document that say what went wrong."""
+        """The members of a problem document that say what went wrong."""
         errors = [{key: value for key, value in asdict(item).items() if value is not None} for item in self.problems]
         return {"detail": self.message, "errors": errors}
 
